@@ -1,0 +1,121 @@
+package udp
+
+import (
+	"net"
+	"net/netip"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tickwire/tickwire/internal/impair"
+)
+
+// maxClientHeld bounds the datagrams that an impaired Conn has in flight, both ways together.
+const maxClientHeld = 4096
+
+// Conn is the client's end. Its methods are safe for concurrent use.
+type Conn struct {
+	server  netip.AddrPort
+	socket  atomic.Pointer[net.UDPConn]
+	line    *delayLine // nil without impairment
+	readers sync.WaitGroup
+
+	lifecycle sync.Mutex // orders Rebind and Close
+	closed    atomic.Bool
+
+	receiving sync.Mutex // readers overlap after Rebind
+	receive   func(data []byte)
+}
+
+// Dial connects to a server, through a bad network unless c is zero.
+//
+// receive is called for each datagram, one call at a time, possibly before Dial returns. data is
+// valid during the call. It may call Write and Rebind, but not Close.
+func Dial(addr netip.AddrPort, c impair.Conditions, seed uint64, receive func(data []byte)) (*Conn, error) {
+	if !addr.IsValid() {
+		return nil, errNoAddress
+	}
+	if err := c.Validate(); err != nil {
+		return nil, err
+	}
+	conn := &Conn{server: unmap(addr), receive: receive}
+	if c != (impair.Conditions{}) {
+		up, down := impair.NewPath(c, seed), impair.NewPath(c, ^seed)
+		route := func(p parcel) *impair.Path {
+			if p.inbound {
+				return down
+			}
+			return up
+		}
+		conn.line = newDelayLine(maxClientHeld, route, conn.deliver, func() {})
+	}
+	if err := conn.Rebind(); err != nil {
+		if conn.line != nil {
+			conn.line.close()
+		}
+		return nil, err
+	}
+	return conn, nil
+}
+
+// Write sends a datagram. Any failure, such as an ICMP refusal, counts as loss.
+func (c *Conn) Write(datagram []byte) { c.forward(parcel{data: datagram}) }
+
+// Rebind carries on from a fresh socket, as after a change of network. It does not wait for a call
+// of receive that is under way. If it fails, the old socket stays in use.
+func (c *Conn) Rebind() error {
+	c.lifecycle.Lock()
+	defer c.lifecycle.Unlock()
+	if c.closed.Load() {
+		return net.ErrClosed
+	}
+	socket, err := net.DialUDP("udp", nil, net.UDPAddrFromAddrPort(c.server))
+	if err != nil {
+		return err
+	}
+	if old := c.socket.Swap(socket); old != nil {
+		_ = old.Close() // the new socket works whatever became of the old
+	}
+	c.readers.Go(func() {
+		// The extra byte shows up an oversize datagram.
+		readUntilClosed(socket, make([]byte, MaxDatagram+1), func(_ netip.AddrPort, data []byte) {
+			c.forward(parcel{data: data, inbound: true})
+		})
+	})
+	return nil
+}
+
+// Close sends what impairment still holds, then stops the Conn's goroutines and waits for them, so
+// the caller must not hold a lock that receive takes.
+func (c *Conn) Close() error {
+	c.lifecycle.Lock()
+	c.closed.Store(true)
+	c.lifecycle.Unlock()
+	if c.line != nil {
+		c.line.close()
+	}
+	err := c.socket.Load().Close()
+	c.readers.Wait()
+	return err
+}
+
+func (c *Conn) forward(p parcel) {
+	switch {
+	case len(p.data) > MaxDatagram:
+	case c.line != nil:
+		c.line.send(p)
+	default:
+		c.deliver(p)
+	}
+}
+
+func (c *Conn) deliver(p parcel) {
+	if !p.inbound {
+		_, _ = c.socket.Load().Write(p.data)
+		return
+	}
+	c.receiving.Lock()
+	defer c.receiving.Unlock()
+	if !c.closed.Load() {
+		c.receive(p.data)
+	}
+}
