@@ -1,0 +1,96 @@
+package ghost
+
+import "github.com/tickwire/tickwire/internal/queue"
+
+// scatterCost is about how many bits a record needs around it when its
+// neighbours are deferred.
+const scatterCost = 16
+
+type rankedItem struct {
+	score, distance float32
+	item            int32
+}
+
+// choose keeps the most urgent items that fit, defers the rest, and returns
+// the width of those kept. Urgency grows without limit while an item waits, and
+// the first always goes, so nothing starves.
+func (s *Sender) choose(w *Worker, room int) (width int) {
+	s.link.WantMore()
+	ranked := s.rank(w)
+	for i := len(ranked)/2 - 1; i >= 0; i-- {
+		sink(ranked, i)
+	}
+	for first := true; len(ranked) > 0 && (first || width < room); first = false {
+		it := &w.items[ranked[0].item]
+		if it.record == unencoded {
+			w.encode(s, it)
+		}
+		width += it.record.width() + scatterCost
+		ranked[0] = ranked[len(ranked)-1]
+		ranked = ranked[:len(ranked)-1]
+		sink(ranked, 0)
+	}
+
+	w.waiting = queue.Extend(w.waiting[:0], len(s.blocks))
+	for _, r := range ranked {
+		it := &w.items[r.item]
+		it.record = deferred
+		w.waiting[it.slot/blockSize] |= 1 << (it.slot % blockSize)
+	}
+	for n := range s.blocks {
+		b := &s.blocks[n]
+		for left := w.waiting[n] &^ b.waiting; left != 0; left &= left - 1 {
+			b.ghosts[lowest(left)].waitingSince = s.source.tick
+		}
+		b.waiting = w.waiting[n]
+		b.withheld |= b.waiting
+	}
+	s.Deferred += uint64(len(ranked))
+	return width
+}
+
+// rank scores the items by weight, waiting time and distance. Distance counts
+// against the mean, so that it needs no unit.
+func (s *Sender) rank(w *Worker) []rankedItem {
+	w.ranked = w.ranked[:0]
+	var total float32
+	for n, it := range w.items {
+		if it.record == deferred {
+			continue
+		}
+		b, i := s.locate(it.slot)
+		score, offset := s.Ranker.Rank(b.ghosts[i].entity)
+		if b.waiting>>i&1 != 0 {
+			score *= float32(1 + s.source.tick - b.ghosts[i].waitingSince)
+		}
+		distance := offset.Len()
+		if !(distance < farthest) {
+			distance = farthest
+		}
+		total += distance
+		w.ranked = append(w.ranked, rankedItem{score, distance, int32(n)})
+	}
+	if total > 0 {
+		mean := total / float32(len(w.ranked))
+		for i := range w.ranked {
+			w.ranked[i].score /= 0.25 + min(w.ranked[i].distance/mean, 4)
+		}
+	}
+	return w.ranked
+}
+
+// farthest keeps the sum of distances finite.
+const farthest = 1e30
+
+// sink moves an item down a heap that has the highest score on top.
+func sink(heap []rankedItem, i int) {
+	for child := 2*i + 1; child < len(heap); i, child = child, 2*child+1 {
+		if child+1 < len(heap) && heap[child+1].score > heap[child].score {
+			child++
+		}
+		if heap[child].score <= heap[i].score {
+			return
+		}
+		heap[i], heap[child] = heap[child], heap[i]
+	}
+}
