@@ -1,0 +1,211 @@
+package tickwire
+
+import (
+	"sync"
+	"time"
+
+	"github.com/tickwire/tickwire/internal/bits"
+	"github.com/tickwire/tickwire/internal/driver"
+	"github.com/tickwire/tickwire/internal/ghost"
+	"github.com/tickwire/tickwire/internal/link"
+	"github.com/tickwire/tickwire/internal/schema"
+)
+
+// Client is a player's connection to a server, and their view of its world.
+//
+// Call [Client.Poll] from the render loop. The world changes, and hooks run,
+// only inside Poll, so the game needs no locks. Use a Client and its world
+// from one goroutine at a time. The connection stays alive between Polls, however
+// far apart.
+type Client struct {
+	// These belong to the goroutine that polls.
+	world      *World
+	handlers   clientHandlers
+	outgoing   []byte
+	message    bits.Writer
+	requests   requests
+	step       Tick
+	nextStep   time.Duration
+	paused     bool
+	drafting   []drafter
+	input      bits.Writer
+	inputValue any
+	packer     schema.Packer
+	taken      inbox[struct{}]
+	sorter     sorter
+	replicator replicator
+	polling    bool
+	nextSend   time.Duration
+	// wait blocks until the transport has stopped.
+	wait func()
+
+	game        *Game
+	firstNumber uint64
+	now         func() time.Duration
+
+	// mu guards the rest, which the transport reaches through clientCore.
+	mu sync.Mutex
+	peer
+	hasJoined      bool
+	released       bool // the path is closed
+	receivedAt     time.Duration
+	player         string
+	period         time.Duration
+	schema         *schema.Schema
+	receiver       *ghost.Receiver // nil until the welcome
+	inbox          inbox[struct{}]
+	constants      [][]byte
+	constantBytes  int
+	heldBytes      int // of events that wait for state
+	messages       bucket
+	messageGap     time.Duration
+	requestTimeout time.Duration
+	writes         writeQueue
+	packet         link.Packet
+}
+
+func init() {
+	driver.NewClient = func(game any, options driver.ClientOptions) (driver.Client, any, error) {
+		c, err := newClient(game.(*Game), options)
+		return (*clientCore)(c), c, err
+	}
+}
+
+func newClient(g *Game, options driver.ClientOptions) (*Client, error) {
+	if g != nil {
+		if err := g.freeze(); err != nil {
+			return nil, err
+		}
+	}
+	c := &Client{game: g, now: options.Now, world: newWorld(g, nil, g.reporter(options.Problems)), period: link.KeepAlive}
+	c.world.replicas, c.world.client = map[Entity]int32{}, c
+	c.wait, c.tracer, c.firstNumber = options.Wait, options.Tracer, options.FirstNumber
+	c.sorter.handled, c.requests.nextID = c.firstNumber, c.firstNumber
+	return c, nil
+}
+
+// World returns the client's world. It is empty until the first Poll, so hooks
+// added before that see every entity appear.
+func (c *Client) World() *World { return c.world }
+
+// PlayerID returns the name that the server knows this player by.
+func (c *Client) PlayerID() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.player
+}
+
+// Poll brings the world up to date, runs the hooks and the client's systems,
+// and sends what is due. It never waits for the network.
+//
+// With all new state in place, it runs appearances; component hooks; commands,
+// events and replies; disappearances; and last the systems.
+//
+// Once the connection has ended, every entity of the server's disappears and
+// Poll returns a [*Disconnect].
+func (c *Client) Poll() error {
+	if c.polling {
+		panic("tickwire: Poll was called from a hook that Poll had called")
+	}
+	c.polling = true
+	defer func() { c.polling = false }()
+
+	c.collectWrites()
+	c.mu.Lock()
+	(*clientCore)(c).watch(c.now())
+	c.replicate()
+	c.sorter.sort(c)
+	why := c.why
+	c.mu.Unlock()
+
+	c.replicator.announce(c.world)
+	c.sorter.deliver(c)
+	c.dismiss()
+	c.requests.expire(c.now(), why)
+	if why == nil {
+		c.runSystems()
+	}
+	c.collectWrites()
+
+	c.mu.Lock()
+	c.sendDue()
+	if c.why != nil && c.why.Reason == Left {
+		why = c.why // a hook has called Close
+	}
+	c.mu.Unlock()
+	if why == nil {
+		return nil
+	}
+	c.requests.expire(c.now(), why)
+	c.replicator.disconnect(c.world)
+	return why
+}
+
+// sendDue sends once a tick, and at once if there are messages.
+func (c *Client) sendDue() {
+	now := c.now()
+	// The slack keeps a loop that runs at the tick rate from skipping a send.
+	onTick := now+c.period/4 >= c.nextSend
+	if onTick {
+		c.nextSend = max(c.nextSend+c.period, now+c.period/2)
+	}
+	(*clientCore)(c).send(now, onTick, &c.input)
+}
+
+// Close leaves the game. It gives reliable messages and the farewell up to two
+// seconds to get through, and makes every entity of the server's disappear.
+func (c *Client) Close() {
+	c.collectWrites()
+	c.mu.Lock()
+	c.close(c.now(), &Disconnect{Reason: Left})
+	(*clientCore)(c).send(c.now(), true, nil)
+	c.mu.Unlock()
+	if !c.polling {
+		_ = c.Poll() // the error is that it is closed
+	}
+	if c.wait != nil {
+		c.wait()
+	}
+}
+
+// ClientStats describes a client's connection and what it has received.
+type ClientStats struct {
+	LinkStats
+	// Tick is the newest that the server has spoken of.
+	Tick int64
+	// Updates counts the creations and changes of entities.
+	Updates uint64
+	// Missed counts the ticks for which an entity had no news, through loss or
+	// lack of budget, just before an update. For what changes in every tick,
+	// those are the changes that did not arrive in their tick.
+	Missed uint64
+}
+
+// Stats returns the counters. It is safe to call from any goroutine.
+func (c *Client) Stats() ClientStats {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	s := ClientStats{LinkStats: c.stats()}
+	if r := c.receiver; r != nil {
+		s.Tick, s.Updates, s.Missed = r.Tick, r.Updates, r.Missed
+	}
+	return s
+}
+
+// Confirmed returns the last tick for which what the client has received of an
+// entity is known to be the server's state, or zero. It keeps up with
+// ClientStats.Tick while the entity is merely unchanged, and falls behind
+// while its updates are lost or deferred.
+func (c *Client) Confirmed(e Entity) int64 {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	index := c.world.find(e)
+	slot := c.world.records[index].slot - 1
+	if index == 0 || slot < 0 || c.receiver.Ghosts[slot].Local != index+1 {
+		return 0
+	}
+	if g := &c.receiver.Ghosts[slot]; g.Dirty {
+		return g.Synced // newer values await the next Poll
+	}
+	return c.receiver.Confirmed(slot)
+}

@@ -1,0 +1,264 @@
+package tickwire
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tickwire/tickwire/internal/bits"
+	"github.com/tickwire/tickwire/internal/driver"
+	"github.com/tickwire/tickwire/internal/ghost"
+	"github.com/tickwire/tickwire/internal/link"
+	"github.com/tickwire/tickwire/internal/schema"
+	"github.com/tickwire/tickwire/internal/state"
+)
+
+// maxInbox bounds the bytes of messages that wait for a Poll. Unreliable ones
+// may take only half, so that they cannot end the connection.
+const maxInbox = 16 << 20
+
+// clientCore is a Client as its transport and its link see it. It keeps up
+// with the network in the wire form, and never touches the world.
+type clientCore Client
+
+func (c *clientCore) Start(path driver.Path) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	now := c.now()
+	c.open(now, path, link.Config{
+		MaxRate: defaultBandwidth, Period: link.KeepAlive, Timeout: defaultTimeout, MaxIncoming: link.MaxQueuedBytes,
+		FirstNumber: c.firstNumber,
+	})
+	c.send(now, true, nil)
+}
+
+func (c *clientCore) Receive(at time.Duration, packet []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.path == nil || c.released {
+		return
+	}
+	c.receivedAt = at
+	c.link.Receive(at, packet, c)
+	c.link.Release(at, c)
+	// Joining and closing do not wait for a Poll.
+	if c.why != nil || !c.joined() {
+		c.send(at, true, nil)
+	}
+}
+
+func (c *clientCore) Upkeep() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	now := c.now()
+	c.watch(now)
+	c.send(now, c.why != nil, nil)
+}
+
+func (c *clientCore) Fail(err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.close(c.now(), newDisconnect(reasonForTransport(err), err.Error()))
+	c.release()
+}
+
+func (c *clientCore) Abandon() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.hearFarewell(c.now(), []byte{byte(Left)})
+	c.send(c.now(), true, nil)
+	c.release()
+}
+
+func reasonForTransport(err error) Reason {
+	switch {
+	case errors.Is(err, driver.ErrIncompatible):
+		return Incompatible
+	case errors.Is(err, driver.ErrFull):
+		return Full
+	case errors.Is(err, driver.ErrTimeout):
+		return TimedOut
+	}
+	return Refused
+}
+
+func (c *clientCore) Progress() (joined bool, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.why != nil {
+		return c.joined(), c.why
+	}
+	return c.joined(), nil
+}
+
+func (c *clientCore) joined() bool {
+	c.hasJoined = c.hasJoined || c.receiver != nil && c.receiver.Has(worldEntity.id())
+	return c.hasJoined
+}
+
+func (c *clientCore) watch(now time.Duration) {
+	if c.path != nil && !c.released {
+		c.link.Release(now, c)
+		c.peer.watch(now)
+	}
+}
+
+func (c *clientCore) release() {
+	if !c.released && c.path != nil {
+		c.path.Close()
+	}
+	c.released = true
+}
+
+// send writes packets if due is set, or if messages or a keep-alive call for it.
+func (c *clientCore) send(now time.Duration, due bool, input *bits.Writer) {
+	if c.path == nil || c.released {
+		return
+	}
+	if c.finished {
+		c.release()
+		return
+	}
+	c.tellCrowding(now)
+	c.prepareFarewell(now, c.writes.settled())
+	budget := c.link.Budget(now)
+	if c.link.Waiting() > budget {
+		c.link.WantMore()
+	}
+	messages := min(budget, c.link.Waiting())
+	withInput := due && input != nil && input.Len() > 0 && c.receiver != nil && c.why == nil
+	// Writes go once a tick, or sooner to be ahead of a message.
+	writing := (due || messages > 0 || c.link.Idle(now) >= link.KeepAlive) && budget > 0 && c.farewell == 0
+	for due = due || c.finished || c.link.Idle(now) >= link.KeepAlive; due || messages > 0; {
+		allowance := messages
+		if withInput || writing && c.writes.waiting() {
+			allowance = min(messages, 128) // which leaves room for both
+		}
+		used := c.link.Begin(&c.packet, now, allowance)
+		if messages -= used; used == 0 {
+			messages = 0
+		}
+		reserved := 0
+		if withInput && c.packet.Room() >= input.Len()+2 {
+			reserved = input.Len()
+		}
+		wrote := c.writes.write(&c.packet, writing && !c.link.Full(), reserved+2)
+		if c.packet.Bool(reserved > 0); reserved > 0 {
+			c.packet.Bits(input.Bytes(), reserved)
+		}
+		packet := c.link.Finish(&c.packet, now)
+		c.path.Send(0, packet)
+		budget -= len(packet)
+		withInput, due = false, (wrote || used > 0) && writing && c.writes.waiting() && budget > 0
+	}
+	if c.finished {
+		c.release()
+	}
+}
+
+// tellCrowding has the server hold off other players' commands while the game is
+// not polling, or they could fill the inbox and so end the connection.
+func (c *clientCore) tellCrowding(now time.Duration) {
+	if crowded := c.inbox.size() > maxInbox/8; crowded != c.crowded {
+		message := []byte{controlCrowded, 0}
+		if crowded {
+			message[1] = 1
+		}
+		if _, err := c.link.Send(now, link.Control, message); err == nil {
+			c.crowded = crowded
+		}
+	}
+}
+
+func (c *clientCore) Verdict(number uint64, delivered bool) {
+	c.writes.verdict(number, delivered)
+	c.verdict(number, delivered)
+}
+
+func (c *clientCore) abort(reason Reason, detail string) {
+	c.close(c.receivedAt, newDisconnect(reason, detail))
+}
+
+func (c *clientCore) Message(lane link.Lane, data []byte) {
+	switch {
+	case lane == link.Farewell:
+		c.hearFarewell(c.receivedAt, data)
+	case c.why != nil:
+	case lane == link.Control:
+		c.control(data)
+	case lane == link.Bulk && c.receiver != nil:
+		r := bits.NewReader(data)
+		if c.receiver.ReadBulk(&r); r.Failed() {
+			c.abort(ProtocolError, "a large entity could not be decoded")
+		}
+	case lane&^link.Tagged < link.Reliable && c.inbox.size() > maxInbox/2:
+	case c.inbox.size()+c.heldBytes > maxInbox:
+		c.abort(Overwhelmed, fmt.Sprintf("over %d bytes of reliable messages were waiting for Poll", maxInbox))
+	default:
+		c.inbox.add(struct{}{}, lane, data)
+	}
+}
+
+func (c *clientCore) Payload(r *bits.Reader) {
+	if c.receiver == nil || c.why != nil {
+		return
+	}
+	if c.receiver.Read(r); r.Failed() {
+		c.abort(ProtocolError, "a packet's state could not be decoded")
+	}
+}
+
+func (c *clientCore) control(data []byte) {
+	switch {
+	case len(data) > 1 && data[0] == controlWelcome && c.receiver == nil:
+		c.welcome(data)
+	case len(data) > 0 && data[0] == controlConstant && c.receiver != nil && c.constantBytes+len(data) <= maxConstantBytes:
+		c.constants = append(c.constants, slices.Clone(data))
+		c.constantBytes += len(data)
+	default:
+		c.abort(ProtocolError, "an unexpected control message")
+	}
+}
+
+func (c *clientCore) welcome(data []byte) {
+	if version := data[1]; version != wireVersion {
+		c.abort(Incompatible, fmt.Sprintf("the server speaks version %d of the wire, and the client %d", version, wireVersion))
+		return
+	}
+	r := bits.NewReader(data[2:])
+	tick, rate := state.Tick(r.Uint64()), int(r.Count(maxTickRate))
+	timeout := time.Duration(r.Count(uint32(maxTimeout.Milliseconds()))) * time.Millisecond
+	messageRate := time.Duration(max(r.Count(maxMessageRate), 1))
+	c.messageGap = time.Second / messageRate
+	c.requestTimeout = time.Duration(r.Count(uint32(maxTimeout.Milliseconds()))) * time.Millisecond
+	player := r.Text(schema.MaxName)
+	theirs, err := schema.Read(&r)
+	if err == nil && (tick <= 0 || tick > 1<<53 || rate == 0 || !hasChildOf(theirs)) {
+		err = errors.New("the welcome is malformed")
+	}
+	if err != nil {
+		c.abort(ProtocolError, err.Error())
+		return
+	}
+	if c.game != nil {
+		if err := schema.Compare(&c.game.schema, theirs); err != nil {
+			c.abort(Incompatible, err.Error())
+			return
+		}
+		theirs = &c.game.schema
+	}
+	c.schema, c.player, c.period = theirs, player, time.Second/time.Duration(rate)
+	c.link.SetTimeout(max(timeout, minTimeout))
+	c.receiver = ghost.NewReceiver(state.NewStore(theirs, state.RingFor(rate)), tick)
+	// The lane is empty, so this cannot fail.
+	_, _ = c.link.Send(c.receivedAt, link.Control, []byte{controlReady})
+}
+
+func hasChildOf(s *schema.Schema) bool {
+	if len(s.Components) == 0 {
+		return false
+	}
+	fields := s.Components[childOfComponent].Type.Fields
+	return len(fields) == 1 && fields[0].Type.Kind == schema.Ref
+}

@@ -1,0 +1,224 @@
+package tickwire
+
+import (
+	"math/bits"
+	"unsafe"
+
+	"github.com/tickwire/tickwire/geom"
+	wirebits "github.com/tickwire/tickwire/internal/bits"
+	"github.com/tickwire/tickwire/internal/ghost"
+	"github.com/tickwire/tickwire/internal/queue"
+	"github.com/tickwire/tickwire/internal/schema"
+	"github.com/tickwire/tickwire/internal/state"
+	"github.com/tickwire/tickwire/internal/warm"
+)
+
+// storage is one component type's data in one world.
+type storage interface {
+	// row returns where an entity's component is, or -1.
+	row(index int32) int32
+	remove(w *World, index int32)
+
+	// The rest is for replicated components.
+
+	position(row int32) geom.Vec3
+	rotation(row int32) geom.Quat
+	// form returns the wire form of what the game sees.
+	form(row int32) schema.Form
+	normalize(form schema.Form) schema.Form
+	// receive brings an entity's component in line with its ghost, whose view
+	// was before, or zero if it is new. Drop removes it. Hooks wait for notify.
+	receive(w *World, g *ghost.Replica, tables []*state.Table, row int32, before state.View) error
+	drop(w *World, index int32)
+	notify()
+	warm() warm.Sum
+}
+
+const (
+	pageSize = 64
+	noEntity = -1
+)
+
+// column stores components in pages that never move, so a pointer from Edit
+// survives any spawn.
+type column[T any] struct {
+	store *Store[T]
+	rowOf []int32 // by entity, plus one
+	pages []*page[T]
+	// tracked columns note which rows were edited, in dirty pages.
+	tracked, shares bool
+	dirty           []int32
+	rows            queue.Indices
+	// overrides counts the rows that belong to one viewer.
+	overrides int
+	writes    ownerWrites[T]
+
+	onAdd, onRemove []func(Entity, T)
+	onChange        []func(Entity, T, T)
+	notices         []notice[T]
+}
+
+type page[T any] struct {
+	// An override's row is not among the used, and has noEntity.
+	used, overrides, dirty uint64
+	entities               [pageSize]int32
+	values                 [pageSize]T
+}
+
+func (c *column[T]) row(index int32) int32 {
+	if int(index) >= len(c.rowOf) {
+		return -1
+	}
+	return c.rowOf[index] - 1
+}
+
+func (c *column[T]) at(row int32) *T {
+	return &c.pages[uint32(row)/pageSize].values[uint32(row)%pageSize]
+}
+
+func (c *column[T]) copyOf(value *T) T {
+	if c.shares {
+		return c.deepCopy(*value)
+	}
+	return *value
+}
+
+// deepCopy is apart so that only its own copy escapes to the heap.
+func (c *column[T]) deepCopy(value T) T {
+	c.store.layout.Unshare(unsafe.Pointer(&value))
+	return value
+}
+
+func (c *column[T]) mayChange(w *World, index int32) bool {
+	return c.store.layout == nil || !w.isReplica(index) || w.mayChange(index, "A change to "+c.store.layout.Name)
+}
+
+func (c *column[T]) edit(w *World, index, row int32) *T {
+	p, i := c.pages[uint32(row)/pageSize], uint32(row)%pageSize
+	switch {
+	case c.tracked:
+		if p.dirty == 0 {
+			c.dirty = append(c.dirty, row/pageSize)
+		}
+		p.dirty |= 1 << i
+	case c.ownerMayWrite(w, index):
+		c.draft(w, index, row)
+	case !c.mayChange(w, index):
+		return new(c.copyOf(&p.values[i]))
+	}
+	return &p.values[i]
+}
+
+func (c *column[T]) set(w *World, index int32, value T) bool {
+	row := c.row(index)
+	if (row < 0 || !c.ownerMayWrite(w, index)) && !c.mayChange(w, index) || w.records[index].despawning {
+		return false
+	}
+	if row < 0 {
+		if row = c.add(index); c.tracked {
+			w.server.attached(index, c.store.wire, row)
+		}
+	}
+	if c.shares {
+		value = c.deepCopy(value)
+	}
+	*c.edit(w, index, row) = value
+	return true
+}
+
+func (c *column[T]) add(index int32) int32 {
+	row := c.takeRow(index)
+	c.pages[row/pageSize].used |= 1 << (row % pageSize)
+	c.rowOf = queue.Extend(c.rowOf, int(index)+1)
+	c.rowOf[index] = row + 1
+	return row
+}
+
+func (c *column[T]) takeRow(index int32) int32 {
+	row := c.rows.Take()
+	if int(row/pageSize) == len(c.pages) {
+		c.pages = append(c.pages, new(page[T]))
+	}
+	c.pages[row/pageSize].entities[row%pageSize] = index
+	return row
+}
+
+func (c *column[T]) freeRow(row int32) (last T) {
+	p, i := c.pages[row/pageSize], row%pageSize
+	last, p.values[i] = p.values[i], last
+	p.used &^= 1 << i
+	c.rows.Give(row)
+	c.writes.forget(row)
+	return last
+}
+
+func (c *column[T]) remove(w *World, index int32) {
+	if c.row(index) < 0 {
+		return
+	}
+	e, last := w.ids[index], c.take(index)
+	if c.tracked {
+		w.server.detached(index, c.store.wire)
+	}
+	for _, removed := range c.onRemove {
+		removed(e, last)
+	}
+}
+
+func (c *column[T]) take(index int32) T {
+	row := c.row(index)
+	c.rowOf[index] = 0
+	return c.freeRow(row)
+}
+
+// serverColumn is a replicated column on the server.
+type serverColumn interface {
+	// commit quantises the rows that were edited, and audit checks all rows.
+	commit(s *server)
+	audit(s *server)
+	freeOverride(row int32)
+	rowsInUse() int
+	// acceptWrite applies an owner's write, and acceptProposal another's.
+	acceptWrite(from *connection, index int32, r *wirebits.Reader)
+	acceptProposal(from *connection, target Entity, r *wirebits.Reader) error
+}
+
+func (c *column[T]) commit(s *server) {
+	out := s.committing(c.store.wire)
+	for _, n := range c.dirty {
+		p := c.pages[n]
+		left := p.dirty & (p.used | p.overrides)
+		for p.dirty = 0; left != 0; left &= left - 1 {
+			i := int32(bits.TrailingZeros64(left) % pageSize)
+			row := n*pageSize + i
+			changed := out.commit(p.entities[i], row, unsafe.Pointer(&p.values[i]))
+			if out.layout.Revision != nil && c.overrodeOwner(s, row, changed) {
+				s.revise(p.entities[i], c.store.wire, row, false)
+			}
+		}
+	}
+	c.dirty = c.dirty[:0]
+	c.writes.endTick()
+}
+
+func (c *column[T]) audit(s *server) {
+	out := s.committing(c.store.wire)
+	for n, p := range c.pages {
+		for left := p.used | p.overrides; left != 0; left &= left - 1 {
+			i := bits.TrailingZeros64(left)
+			out.audit(int32(n*pageSize+i), unsafe.Pointer(&p.values[i]))
+		}
+	}
+}
+
+func (c *column[T]) position(row int32) geom.Vec3 {
+	return c.store.layout.Position(unsafe.Pointer(c.at(row)))
+}
+
+func (c *column[T]) rotation(row int32) geom.Quat {
+	return c.store.layout.Rotation(unsafe.Pointer(c.at(row)))
+}
+
+func (c *column[T]) form(row int32) schema.Form {
+	return new(schema.Packer).Form(c.store.layout, unsafe.Pointer(c.at(row)))
+}

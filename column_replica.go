@@ -1,0 +1,99 @@
+package tickwire
+
+import (
+	"unsafe"
+
+	"github.com/tickwire/tickwire/internal/ghost"
+	"github.com/tickwire/tickwire/internal/state"
+	"github.com/tickwire/tickwire/internal/warm"
+)
+
+// notice is a hook that waits until the whole world is up to date.
+type notice[T any] struct {
+	entity         Entity
+	before, after  T
+	added, removed bool
+}
+
+func (c *column[T]) receive(w *World, g *ghost.Replica, tables []*state.Table, from int32, before state.View) error {
+	index := g.Local - 1
+	row := c.row(index)
+	added := row < 0
+	if added {
+		row = c.add(index)
+	}
+	value := c.at(row)
+	noted := added && before != 0 && len(c.onAdd) > 0
+	if noted {
+		c.notices = append(c.notices, notice[T]{entity: w.ids[index], added: true})
+	}
+	// An owner who has written goes by the server only when that overrides them.
+	var wrote, overridden bool
+	if c.store.layout.Revision != nil {
+		wrote, overridden = c.writes.revise(row, tables[len(tables)-1].Words(from)[0], g.View == state.Owned)
+		tables = tables[:len(tables)-1]
+	}
+	for _, t := range tables {
+		sees := g.View.Sees(t.Part.Audience)
+		stale := added || sees != before.Sees(t.Part.Audience) || sees && t.Changed(from) > g.Synced
+		if wrote && t.Part.FromOwner {
+			stale = overridden
+		}
+		if !stale {
+			continue
+		}
+		if len(c.onChange) > 0 && !added && !noted {
+			c.notices, noted = append(c.notices, notice[T]{entity: w.ids[index], before: *value}), true
+		}
+		switch base := unsafe.Pointer(value); {
+		case !sees:
+			t.Part.Zero(base)
+		case !t.Part.IsBlob():
+			t.Part.Unpack(base, t.Words(from))
+		default:
+			if err := t.Part.UnpackBlob(base, t.Blob(from)); err != nil {
+				return err
+			}
+		}
+	}
+	if noted {
+		c.notices[len(c.notices)-1].after = *value
+	}
+	return nil
+}
+
+func (c *column[T]) warm() warm.Sum {
+	const small = 4 << 10
+	sum := warm.Slice(c.rowOf)
+	for i := 0; unsafe.Sizeof(page[T]{}) <= small && i < len(c.pages); i++ {
+		sum += warm.Value(c.pages[i])
+	}
+	return sum
+}
+
+func (c *column[T]) drop(w *World, index int32) {
+	if last := c.take(index); len(c.onRemove) > 0 {
+		c.notices = append(c.notices, notice[T]{entity: w.ids[index], before: last, removed: true})
+	}
+}
+
+func (c *column[T]) notify() {
+	for i := range c.notices {
+		switch n := &c.notices[i]; {
+		case n.removed:
+			for _, removed := range c.onRemove {
+				removed(n.entity, n.before)
+			}
+		case n.added:
+			for _, added := range c.onAdd {
+				added(n.entity, c.copyOf(&n.after))
+			}
+		default:
+			for _, changed := range c.onChange {
+				changed(n.entity, c.copyOf(&n.before), c.copyOf(&n.after))
+			}
+		}
+	}
+	clear(c.notices)
+	c.notices = c.notices[:0]
+}

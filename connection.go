@@ -1,0 +1,197 @@
+package tickwire
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/tickwire/tickwire/internal/bits"
+	"github.com/tickwire/tickwire/internal/driver"
+	"github.com/tickwire/tickwire/internal/ghost"
+	"github.com/tickwire/tickwire/internal/link"
+	"github.com/tickwire/tickwire/internal/schema"
+	"github.com/tickwire/tickwire/internal/scope"
+)
+
+const (
+	// A client may send a packet every packetSpacing, and maxPacketBurst at once.
+	packetSpacing  = time.Millisecond
+	maxPacketBurst = 512
+)
+
+// connection is the server's end of a client.
+type connection struct {
+	server *server
+	player *Player // nil if refused
+	// greeted is set once the client has accepted the schema, and seated once
+	// the game has been told.
+	greeted, seated bool
+	// scopeDue says that more than positions has changed since the last search.
+	scopeDue   bool
+	travelled  float32 // by the viewpoint, since the last search
+	border     scope.Border
+	turn       int // of the ticks in a scope interval
+	packets    bucket
+	receivedAt time.Duration
+	constants  int    // how many are queued
+	events     uint64 // reliable ones about an entity
+	messages   bucket
+	overdrawn  int    // bytes that messages have taken beyond their share
+	controls   uint64 // messages queued on the control lane
+	viewer     scope.Viewer
+	sender     ghost.Sender
+	peer
+
+	openedAt time.Duration
+	change   scope.Change
+	reader   bits.Reader // of the message being handled
+	checks   schema.Guard
+	// addressed and addressedSlot are the outbox's scratch.
+	addressed     uint64
+	addressedSlot int32
+}
+
+func (s *server) Connect(now time.Duration, player, room string, path driver.Path) driver.Conn {
+	config := &s.game.config
+	s.takeArrivals() // an old connection's last words come before its replacement
+	c := &connection{server: s, openedAt: now, scopeDue: true, turn: s.opened % config.ScopeInterval}
+	s.opened++
+	var study driver.Study
+	if s.options.Study != nil {
+		study = s.options.Study(path)
+	}
+	c.tracer, c.events = study.Tracer, study.FirstNumber
+	c.open(now, path, link.Config{
+		MaxRate: config.Bandwidth, Period: max(s.period, study.Burst), Timeout: config.Timeout,
+		MaxIncoming: MaxMessage + maxEnvelope, FirstNumber: study.FirstNumber,
+	})
+	maxPacket, _ := path.Size()
+	c.sender.Init(s.source, &c.link, maxPacket, c)
+	s.connections = append(s.connections, c)
+
+	p := s.seats[player]
+	switch {
+	case s.closed:
+		c.close(now, &Disconnect{Reason: ServerClosed})
+	case room != s.options.Room:
+		c.close(now, newDisconnect(Refused, fmt.Sprintf("the ticket is for the room %q, and this is %q", room, s.options.Room)))
+	case p == nil && len(s.seats) >= config.MaxPlayers:
+		c.close(now, newDisconnect(Full, fmt.Sprintf("all %d seats are taken", config.MaxPlayers)))
+	case p != nil && p.conn.kicked():
+		c.close(now, p.conn.why)
+	default:
+		if p == nil {
+			p = &Player{server: s, id: player, radius: config.ViewRadius}
+			s.seats[player] = p
+		} else {
+			p.conn.close(now, &Disconnect{Reason: Replaced})
+		}
+		p.conn, c.player, c.sender.Overrides = c, p, p.overrides
+		c.welcome(now)
+	}
+	return c
+}
+
+func (c *connection) welcome(now time.Duration) {
+	s := c.server
+	var w bits.Writer
+	w.Write(controlWelcome|wireVersion<<8, 16)
+	w.Uint64(uint64(s.tick.Number))
+	w.Count(uint32(s.game.config.TickRate))
+	w.Count(uint32(s.game.config.Timeout.Milliseconds()))
+	w.Count(uint32(s.game.config.MessageRate))
+	w.Count(uint32(s.game.config.RequestTimeout.Milliseconds()))
+	w.Text(c.player.id)
+	w.Bits(s.schemaBits.Bytes(), s.schemaBits.Len())
+	var err error
+	if c.controls, err = c.link.Send(now, link.Control, w.Bytes()); err != nil {
+		c.close(now, newDisconnect(Incompatible, "the game's schema is too large to send"))
+	}
+}
+
+// playing reports whether the connection has a scope.
+func (c *connection) playing() bool { return c.why == nil && c.seated }
+
+func (c *connection) kicked() bool { return c.why != nil && c.why.Reason == Kicked }
+
+// watch also ends a connection that holds a seat but never accepts the schema.
+func (c *connection) watch(now time.Duration) {
+	if c.peer.watch(now); !c.greeted && now-c.openedAt > 3*c.server.game.config.Timeout {
+		c.close(now, newDisconnect(TimedOut, "the client never finished joining"))
+	}
+}
+
+func (c *connection) receive(at time.Duration, packet []byte) {
+	if !c.packets.take(at, packetSpacing, maxPacketBurst) {
+		c.server.counts.Excess++
+		return
+	}
+	c.receivedAt = at
+	c.link.Receive(at, packet, c)
+}
+
+func (c *connection) Verdict(number uint64, delivered bool) {
+	c.sender.Verdict(number, delivered)
+	c.verdict(number, delivered)
+}
+
+func (c *connection) Message(lane link.Lane, data []byte) {
+	switch {
+	case lane == link.Farewell:
+		switch decodeDisconnect(data).Reason {
+		case TimedOut, Incompatible, Overwhelmed, ProtocolError:
+		default: // a client cannot claim to have been kicked, say
+			data = []byte{byte(Left)}
+		}
+		c.hearFarewell(c.receivedAt, data)
+	case c.why != nil:
+	case lane == link.Control && len(data) == 1 && data[0] == controlReady:
+		c.greeted = true
+	case lane == link.Control && len(data) == 2 && data[0] == controlCrowded:
+		c.crowded = data[1] != 0
+	case lane&^link.Tagged <= link.Ordered:
+		c.greeted = true // it may have overtaken the message that says so
+		c.admit(lane, data)
+	default:
+		c.server.counts.Malformed++
+	}
+}
+
+// admit holds a client to its message rate. An honest one holds itself to it,
+// so the allowance here only adds what the network can bunch together.
+func (c *connection) admit(lane link.Lane, data []byte) {
+	s, config := c.server, &c.server.game.config
+	burst := config.MessageRate * int(messageBurst+config.Timeout/time.Second+2)
+	if c.messages.take(c.receivedAt, time.Second/time.Duration(config.MessageRate), burst) {
+		s.inbox.add(c, lane, data)
+	} else if s.counts.Excess++; lane&^link.Tagged >= link.Reliable {
+		c.close(c.receivedAt, newDisconnect(Flooding, fmt.Sprintf("over %d messages a second", config.MessageRate)))
+	}
+}
+
+func (c *connection) Payload(r *bits.Reader) {
+	s := c.server
+	if !c.playing() {
+		return
+	}
+	// Input comes last, so that a bad one spoils nothing else.
+	if s.writes.read(c, r); r.Bool() && (s.game.input == nil || !s.game.input.read(r, c.player, s.tick.Number)) || r.Failed() {
+		s.counts.Malformed++
+	}
+}
+
+// guard returns the checks for one message from this client.
+func (c *connection) guard() *schema.Guard {
+	if c.checks.Unseen = false; c.checks.Sees == nil {
+		c.checks.Sees = func(index, generation uint32) bool { return c.sees(Entity{index, generation}) }
+	}
+	return &c.checks
+}
+
+func (c *connection) sees(e Entity) bool {
+	index := c.server.world.find(e)
+	if index == 0 {
+		return false
+	}
+	_, held := c.sender.Slot(index)
+	return held
+}

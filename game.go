@@ -1,0 +1,290 @@
+package tickwire
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log"
+	"math"
+	"reflect"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tickwire/tickwire/internal/bits"
+	"github.com/tickwire/tickwire/internal/driver"
+	"github.com/tickwire/tickwire/internal/link"
+	"github.com/tickwire/tickwire/internal/schema"
+)
+
+// Config holds a game's settings. The zero value works. Only the server's
+// Config counts; a client learns what it needs on joining.
+type Config struct {
+	// TickRate is the steps in a second, from 1 to 128. The default is 30.
+	TickRate int
+	// ViewRadius is how far players see, until [Player.SetViewRadius] says
+	// otherwise. The default, zero, shows them their whole zone.
+	ViewRadius float32
+	// ViewMargin is how much further an entity must go before it leaves scope,
+	// so that one on the border does not flicker. The default is a tenth of
+	// the view radius.
+	ViewMargin float32
+	// ScopeInterval is the most ticks between two checks of a player's scope,
+	// from 1 to 64. The default is 4. Spawns, despawns and changes of zone,
+	// owner, parent or visibility take effect in their own tick.
+	ScopeInterval int
+	// MaxPlayers bounds the players, joining ones included. The default is 4,096.
+	MaxPlayers int
+	// Bandwidth caps the bytes a second that each client is sent; congestion
+	// may lower that. The default is 512 KiB, and the least 4 KiB.
+	Bandwidth int
+	// Timeout is how long either side may be silent, from 2 seconds to 2
+	// minutes. The default is 10 seconds.
+	Timeout time.Duration
+	// MessageRate bounds the commands, events and requests that each client may
+	// send in a second, with four seconds' worth at once. The default is 256.
+	MessageRate int
+	// RequestTimeout is how long a client waits for a reply. The default is 5 seconds.
+	RequestTimeout time.Duration
+}
+
+const (
+	maxTickRate      = 128
+	maxMessageRate   = 1 << 14
+	defaultBandwidth = 512 << 10
+	defaultTimeout   = 10 * time.Second
+	minTimeout       = 2 * time.Second
+	maxTimeout       = 2 * time.Minute
+)
+
+func (c Config) withDefaults() (Config, error) {
+	c.TickRate = cmp.Or(c.TickRate, 30)
+	c.ScopeInterval = cmp.Or(c.ScopeInterval, 4)
+	c.MaxPlayers = cmp.Or(c.MaxPlayers, 4096)
+	c.Bandwidth = cmp.Or(c.Bandwidth, defaultBandwidth)
+	c.Timeout = cmp.Or(c.Timeout, defaultTimeout)
+	c.MessageRate = cmp.Or(c.MessageRate, 256)
+	c.RequestTimeout = cmp.Or(c.RequestTimeout, 5*time.Second)
+	return c, errors.Join(
+		checkRange("Config.MessageRate", c.MessageRate, 1, maxMessageRate),
+		checkRange("Config.RequestTimeout", c.RequestTimeout, time.Millisecond, maxTimeout),
+		checkRange("Config.TickRate", c.TickRate, 1, maxTickRate),
+		checkRange("Config.ViewRadius", c.ViewRadius, 0, maxLength),
+		checkRange("Config.ViewMargin", c.ViewMargin, 0, maxLength),
+		checkRange("Config.ScopeInterval", c.ScopeInterval, 1, 64),
+		checkRange("Config.MaxPlayers", c.MaxPlayers, 1, 1<<15),
+		checkRange("Config.Bandwidth", c.Bandwidth, link.MinRate, math.MaxInt32),
+		checkRange("Config.Timeout", c.Timeout, minTimeout, maxTimeout),
+	)
+}
+
+// maxLength keeps the square of a distance within a float32.
+const maxLength = 1e18
+
+func checkRange[T cmp.Ordered](name string, v, least, most T) error {
+	if v >= least && v <= most {
+		return nil
+	}
+	return fmt.Errorf("%s is %v; it must be from %v to %v", name, v, least, most)
+}
+
+// Game is a game's declarations: its data and its rules. It holds no state, so
+// one Game can serve any number of servers and clients.
+//
+// Declare everything before the game is first served or dialled, and in the
+// same order on both sides. Only [Local] may come later.
+type Game struct {
+	config Config
+
+	mu     sync.Mutex
+	frozen bool
+	errs   []error
+	stores int // replicated and local
+
+	schema           schema.Schema
+	components       []component // as in the schema
+	kinds            []*Kind
+	tables           []constantTable
+	input            inputType
+	commands         [maxCommands]*Command
+	events, requests []incoming
+	limits           int // of events and requests
+	parents          *Store[childOf]
+	globals          []Trait
+
+	onStart          []func(*World)
+	systems          []system
+	onJoin, onRejoin []func(*Tick, *Player)
+	onLeave          []func(*Tick, *Player, *Disconnect)
+	filter           func(*Player, Entity) bool
+	onProblem        func(error)
+}
+
+// NewGame starts a game's declarations. A client must give the server's name.
+func NewGame(name string, config Config) *Game {
+	g := &Game{schema: schema.Schema{Game: name}}
+	var err error
+	g.config, err = config.withDefaults()
+	g.declare(func() error { return errors.Join(err, checkName("the game", name)) })
+	g.parents = Component[childOf](g)
+	return g
+}
+
+func checkName(what, name string) error {
+	if name == "" || len(name) > schema.MaxName {
+		return fmt.Errorf("%s is named %q; give it a name of 1 to %d bytes", what, name, schema.MaxName)
+	}
+	return nil
+}
+
+// Name returns the game's name.
+func (g *Game) Name() string { return g.schema.Game }
+
+// Err returns every mistake made in the game's declarations, such as a bad
+// tag. Serving or dialling with such a game fails with the same error.
+func (g *Game) Err() error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return errors.Join(g.errs...)
+}
+
+func (g *Game) declare(add func() error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.frozen {
+		panic("tickwire: the game " + g.Name() + " is already running; declare everything before serving or dialling")
+	}
+	if err := add(); err != nil {
+		g.errs = append(g.errs, err)
+	}
+}
+
+// freeze ends the declarations.
+func (g *Game) freeze() error {
+	g.mu.Lock()
+	if !g.frozen && len(g.errs) == 0 {
+		// What a client would refuse is better refused here.
+		var w bits.Writer
+		g.schema.Write(&w)
+		r := bits.NewReader(w.Bytes())
+		if _, err := schema.Read(&r); err != nil {
+			g.errs = append(g.errs, err)
+		}
+	}
+	g.frozen = true
+	g.mu.Unlock()
+	if err := g.Err(); err != nil {
+		return fmt.Errorf("the game %s has mistakes in its declarations:\n%w", g.Name(), err)
+	}
+	return nil
+}
+
+// Tags replaces the tags in a struct's source, for settings known only at run
+// time or types that are not yours. A key is a field's path, such as "Pos" or
+// "Stats.Speed", and a value is what would follow net: in its tag.
+type Tags map[string]string
+
+// compile adds T's layout to one of the schema's lists. After an error the
+// layout is a stand-in, so that declarations can go on and report more.
+func compile[T any](list *[]*schema.Layout, tags []Tags) (*schema.Layout, error) {
+	compiler := schema.Compiler{Handle: recogniseHandle, Tags: map[string]string{}}
+	for _, t := range tags {
+		for path, tag := range t {
+			compiler.Tags[path] = tag
+		}
+	}
+	layout, err := compiler.Compile(reflect.TypeFor[T]())
+	if err != nil {
+		layout = &schema.Layout{}
+	} else if slices.ContainsFunc(*list, func(l *schema.Layout) bool { return l.Name == layout.Name }) {
+		err = fmt.Errorf("%s is declared twice; keep the first result, or rename one of the types", layout.Name)
+	}
+	*list = append(*list, layout)
+	return layout, err
+}
+
+func recogniseHandle(t reflect.Type) (kind schema.Kind, name string, ok bool) {
+	if t.Kind() != reflect.Struct {
+		return 0, "", false
+	}
+	if t.ConvertibleTo(reflect.TypeFor[Entity]()) {
+		return schema.Ref, "", true
+	}
+	if c, isConst := reflect.Zero(t).Interface().(constant); isConst && !t.Field(0).Anonymous && t.NumField() == 1 {
+		return schema.Const, c.tableName(), true
+	}
+	return 0, "", false
+}
+
+func addHook[F any](g *Game, hooks *[]F, hook F) {
+	g.declare(func() error {
+		*hooks = append(*hooks, hook)
+		return checkHook(hook)
+	})
+}
+
+func checkHook(hook any) error {
+	if reflect.ValueOf(hook).IsNil() {
+		return fmt.Errorf("a %T is nil; pass a function", hook)
+	}
+	return nil
+}
+
+// OnStart adds a function that fills a new world on the server.
+func (g *Game) OnStart(start func(w *World)) { addHook(g, &g.onStart, start) }
+
+// OnJoin adds a function that greets a new player. A player who connects again
+// before their old connection has ended does not join again.
+func (g *Game) OnJoin(join func(t *Tick, p *Player)) { addHook(g, &g.onJoin, join) }
+
+// OnRejoin adds a function that hears of such a player's new connection. Their
+// client starts afresh: it is sent all state again, but no earlier event.
+func (g *Game) OnRejoin(rejoin func(t *Tick, p *Player)) { addHook(g, &g.onRejoin, rejoin) }
+
+// OnLeave adds a function that sees a player off. What they still own
+// afterwards is despawned.
+func (g *Game) OnLeave(leave func(t *Tick, p *Player, why *Disconnect)) {
+	addHook(g, &g.onLeave, leave)
+}
+
+// Filter gives the game the last word on scope. It is asked, on the step's
+// goroutine, about each entity that a player would see but does not own, and
+// must not change the world. A new answer takes effect within
+// Config.ScopeInterval ticks, or at once after [World.Rescope].
+func (g *Game) Filter(sees func(p *Player, e Entity) bool) {
+	g.declare(func() error {
+		if g.filter != nil {
+			return errors.New("the game has two filters; join them into one")
+		}
+		g.filter = sees
+		return nil
+	})
+}
+
+// OnProblem sets what hears of mistakes that the engine worked around, such
+// as a value outside its range. Each world reports each kind once. By default
+// they go to the standard logger.
+func (g *Game) OnProblem(report func(err error)) {
+	g.declare(func() error {
+		g.onProblem = report
+		return nil
+	})
+}
+
+// reporter chooses between the game's handler, a driver's and the default.
+func (g *Game) reporter(problems driver.Problems) func(error) {
+	switch {
+	case g == nil || g.onProblem == nil:
+	case problems.Always:
+		return func(err error) {
+			problems.Report(err)
+			g.onProblem(err)
+		}
+	default:
+		return g.onProblem
+	}
+	if problems.Report != nil {
+		return problems.Report
+	}
+	return func(err error) { log.Printf("tickwire: %v", err) }
+}

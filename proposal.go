@@ -1,0 +1,72 @@
+package tickwire
+
+import (
+	"errors"
+	"fmt"
+	"unsafe"
+
+	"github.com/tickwire/tickwire/internal/bits"
+	"github.com/tickwire/tickwire/internal/schema"
+)
+
+// AllowProposals lets clients that pass a rule change the component through
+// Propose. That opens each field that they can see, but for those tagged once or
+// from=owner, so keep the rest in another component or guard it with Validate.
+func (s *Store[T]) AllowProposals(rule Rule) {
+	s.game.declare(func() error {
+		if s.layout == nil {
+			return errors.New("AllowProposals is called for a local component; declare it with Component")
+		}
+		if s.proposers = rule; s.layout.MaxBytes(schema.AnyPart) > MaxMessage {
+			return fmt.Errorf("%s is too large for proposals; lower the max of its collections", s.layout.Name)
+		}
+		return nil
+	})
+}
+
+// Propose asks the server to change an entity's component. It calls change on
+// a copy and sends the fields that then differ, so two players who change
+// different fields both succeed. Nothing changes here until the server agrees.
+//
+// Unless it returns an error, a later Poll calls done, if that is not nil: with
+// nil once the result is in the world, or as [Requests.Send] does.
+func (s *Store[T]) Propose(c *Client, e Entity, change func(value *T), done func(err error)) error {
+	before, ok := s.Get(c.world, e)
+	if s.proposers == nil {
+		return errors.New("the component takes no proposals; declare a rule for it with AllowProposals")
+	}
+	if !ok {
+		return fmt.Errorf("entity %v has no %s here", e, s.layout.Name)
+	}
+	after, _ := s.Get(c.world, e)
+	change(&after)
+	return c.ask(messageProposal, int(s.wire), s.layout.Name, e, func(w *bits.Writer) {
+		c.packer.WriteChanges(w, s.layout, unsafe.Pointer(&before), unsafe.Pointer(&after))
+	}, func(_ *bits.Reader, err error) {
+		if refusal, refused := errors.AsType[*Refusal](err); done != nil {
+			done(err)
+		} else if refused {
+			c.refused(refusal)
+		}
+	})
+}
+
+func (c *column[T]) acceptProposal(from *connection, target Entity, r *bits.Reader) error {
+	w, p := from.server.world, from.player
+	if err := (&gate{rule: c.store.proposers}).pass(from, target); err != nil {
+		return err
+	}
+	index := w.find(target)
+	after, ok := c.store.Get(w, target)
+	if !ok || p.findOverride(index, c.store.wire) >= 0 {
+		return errors.New("it has no such component to change")
+	}
+	view := w.viewFor(index, p)
+	open := func(part *schema.Part) bool { return view.Sees(part.Audience) && !part.Once && !part.FromOwner }
+	if err := from.checked(func(guard *schema.Guard) error {
+		return c.store.layout.ReadChanges(r, open, unsafe.Pointer(&after), guard)
+	}); err != nil {
+		return err
+	}
+	return c.change(p, target, &after)
+}

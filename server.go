@@ -1,0 +1,213 @@
+package tickwire
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/tickwire/tickwire/internal/bits"
+	"github.com/tickwire/tickwire/internal/driver"
+	"github.com/tickwire/tickwire/internal/ghost"
+	"github.com/tickwire/tickwire/internal/link"
+	"github.com/tickwire/tickwire/internal/schema"
+	"github.com/tickwire/tickwire/internal/scope"
+	"github.com/tickwire/tickwire/internal/state"
+)
+
+// server is the core of one world's server. A tick goes
+//
+//	joins, writes, messages, leaves, input, systems: the game's code
+//	commit                                  quantise what was edited
+//	scope                                   in parallel, then applied in order
+//	outbox                                  queue the events for those who see them
+//	encode                                  in parallel: the deltas that clients share
+//	send                                    in parallel
+type server struct {
+	game    *Game
+	world   *World
+	options driver.ServerOptions
+	period  time.Duration
+	now     time.Duration
+	// tick is the one being built: a change made between two steps belongs to the next.
+	tick Tick
+
+	store    *state.Store
+	source   *ghost.Source
+	index    *scope.Index
+	rescoped []int32
+	packer   schema.Packer
+
+	connections []*connection
+	players     []*Player // those who have joined, in that order
+	leaver      *Player   // the one in OnLeave
+	seats       map[string]*Player
+	opened      int
+	closed      bool
+	arrivals    arrivals
+	inbox       inbox[*connection]
+	outbox      outbox
+	writes      pendingWrites
+	message     bits.Writer
+	paused      bool
+	outgoing    []byte
+
+	constants     [][]byte // as control messages
+	constantBytes int
+	schemaBits    bits.Writer
+
+	workers  []*worker
+	scoping  scopeJob
+	encoding encodeJob
+	sending  sendJob
+	counts   driver.Stats
+}
+
+// worker is one core's scratch space.
+type worker struct {
+	ghosts ghost.Worker
+	packet link.Packet
+	search scope.Search
+	pinned []int32
+}
+
+func init() {
+	driver.NewServer = func(game any, options driver.ServerOptions) (driver.Server, any, error) {
+		s, err := newServer(game.(*Game), options)
+		if err != nil {
+			return nil, nil, err
+		}
+		return s, s.world, nil
+	}
+}
+
+func newServer(g *Game, options driver.ServerOptions) (*server, error) {
+	if err := g.freeze(); err != nil {
+		return nil, err
+	}
+	s := &server{
+		game: g, options: options, seats: map[string]*Player{},
+		period: time.Second / time.Duration(g.config.TickRate),
+		store:  state.NewStore(&g.schema, state.RingFor(g.config.TickRate)),
+		index:  scope.NewIndex(cmp.Or(g.config.ViewRadius/2, 64)),
+	}
+	s.source = ghost.NewSource(s.store)
+	s.scoping.server, s.encoding.server, s.sending.server = s, s, s
+	g.schema.Write(&s.schemaBits)
+	s.world = newWorld(g, s, g.reporter(options.Problems))
+	s.tick = Tick{World: s.world, Dt: 1 / float32(g.config.TickRate)}
+
+	s.begin(1)
+	s.world.ids[0], s.world.records[0] = worldEntity, record{visibility: Always, priority: 1 << 16}
+	s.spawned(0)
+	for _, global := range g.globals {
+		global.apply(s.world, 0)
+	}
+	for _, start := range g.onStart {
+		start(s.world)
+	}
+	s.world.setBusy(true)
+	s.commit()
+	s.updatePlacements()
+	s.outbox.flush(s)
+	s.begin(max(2, options.FirstTick))
+	s.world.setBusy(false)
+	return s, nil
+}
+
+func (s *server) begin(tick state.Tick) {
+	s.tick.Number = tick
+	s.source.Begin(tick)
+}
+
+func (s *server) Period() time.Duration { return s.period }
+
+func (s *server) Tick(now time.Duration, runner driver.Runner) {
+	s.now = now
+	for len(s.workers) < runner.Workers() {
+		s.workers = append(s.workers, new(worker))
+	}
+	s.step()
+	s.world.setBusy(true)
+	s.commit()
+	s.updateScopes(runner)
+	s.outbox.flush(s)
+	for _, c := range s.connections {
+		c.sender.Forecast()
+	}
+	runner.Run(&s.encoding, s.source.Seal())
+	runner.Run(&s.sending, len(s.connections))
+	s.begin(s.tick.Number + 1)
+	s.world.setBusy(false)
+}
+
+func (s *server) step() {
+	t := &s.tick
+	s.takeArrivals()
+	for _, c := range s.connections {
+		c.link.Release(s.now, c)
+		c.watch(s.now)
+		if c.greeted && c.why == nil && !c.seated {
+			c.seated = true
+			s.join(c.player)
+		}
+	}
+	// A player's last commands still run, so leaves come after them.
+	s.writes.apply(s)
+	s.inbox.each(s.dispatch)
+	s.inbox.reset()
+	s.connections = slices.DeleteFunc(s.connections, s.retire)
+	if s.paused {
+		return
+	}
+	if input := s.game.input; input != nil {
+		for _, p := range s.players {
+			input.run(t, p)
+		}
+	}
+	s.game.runSystems(OnServer, t)
+}
+
+// retire sees off the player of a closing connection, and reports whether the
+// connection is done with.
+func (s *server) retire(c *connection) bool {
+	if c.why == nil {
+		if entity, found := c.sender.TooLarge(); found {
+			s.world.problem("too large", "entity %v takes over %d bytes, so it cannot be sent; split it up",
+				s.world.ids[entity], link.MaxQueuedBytes)
+		}
+		return false
+	}
+	if c.kicked() && c.farewell == 0 && c.closingAt == s.now {
+		return false // this tick's events have yet to find it
+	}
+	if c.sender.Close(); c.player != nil && c.player.conn == c {
+		s.leave(c.player, c.why)
+	}
+	if c.finished {
+		s.counts.Malformed += c.link.Stats().Malformed
+		s.counts.Deferred += c.sender.Deferred
+		c.path.Close()
+	}
+	return c.finished
+}
+
+func (s *server) Shutdown(now time.Duration) {
+	s.closed = true
+	for _, c := range s.connections {
+		c.close(now, &Disconnect{Reason: ServerClosed})
+	}
+}
+
+func (s *server) Stats() driver.Stats {
+	stats := s.counts
+	stats.Connections, stats.Players, stats.Entities = len(s.connections), len(s.players), s.world.count
+	stats.History = s.store.Tracks()
+	for _, c := range s.connections {
+		stats.Malformed += c.link.Stats().Malformed
+		stats.Deferred += c.sender.Deferred
+	}
+	for _, w := range s.workers {
+		stats.Encoded += w.ghosts.Encoded
+	}
+	return stats
+}
