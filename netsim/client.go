@@ -1,0 +1,154 @@
+package netsim
+
+import (
+	"net/netip"
+	"time"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/internal/driver"
+	"github.com/tickwire/tickwire/internal/impair"
+	"github.com/tickwire/tickwire/internal/native"
+	"github.com/tickwire/tickwire/internal/secure"
+)
+
+// joinTimeout is how long a handshake may take.
+const joinTimeout = 20 * time.Second
+
+// Client is a client on the network, which polls it once a tick.
+type Client struct {
+	*tickwire.Client
+
+	network   *Network
+	player    string
+	core      driver.Client
+	connector *native.Connector
+	addr      netip.AddrPort
+	up, down  *impair.Path
+	dialledAt time.Duration
+	frame     func()
+	err       error
+	ledger    *ledger
+	burst     time.Duration
+
+	partitioned, stalled, handshaking, done bool
+}
+
+// Join connects a client of the server's game for a player. It returns at once,
+// so that hooks can be added; the handshake goes on as the network runs. To
+// connect again as the same player is to replace the earlier connection.
+func (n *Network) Join(player string) (*Client, error) { return n.JoinWith(n.game, player) }
+
+// JoinWith is Join for a client built from other declarations, or with nil for
+// a generic client.
+func (n *Network) JoinWith(game *tickwire.Game, player string) (*Client, error) {
+	options := driver.ClientOptions{Now: func() time.Duration { return n.now }, Problems: n.reporting()}
+	var book *ledger
+	if options.FirstNumber = n.hooks.FirstNumber; n.hooks.Strict {
+		book = &ledger{player: player, report: n.report}
+		options.Tracer = book.side(clientSide)
+	}
+	core, client, err := driver.NewClient(game, options)
+	if err != nil {
+		return nil, err
+	}
+	ticket, err := secure.Mint(n.key, secure.Claims{Player: player, Room: n.game.Name()}, n.wallClock(), joinTimeout, n.secrets)
+	if err != nil {
+		return nil, err
+	}
+	conditions := impair.Conditions(n.conditions)
+	c := &Client{
+		Client: client.(*tickwire.Client), network: n, player: player, core: core, dialledAt: n.now, handshaking: true, ledger: book,
+		up: impair.NewPath(conditions, n.random.Uint64()), down: impair.NewPath(conditions, n.random.Uint64()),
+	}
+	if c.connector, err = native.NewConnector(core, ticket, n.secrets, (*wire)(c)); err != nil {
+		return nil, err
+	}
+	c.ChangeAddress()
+	n.clients = append(n.clients, c)
+	c.upkeep()
+	return c, nil
+}
+
+// Joined reports whether the first state has come.
+func (c *Client) Joined() bool {
+	joined, _ := c.core.Progress()
+	return joined
+}
+
+// Err returns what Poll has said of the connection's end, or nil.
+func (c *Client) Err() error { return c.err }
+
+// OnFrame sets a function to run just before each Poll, as a render loop would.
+func (c *Client) OnFrame(frame func()) { c.frame = frame }
+
+// SetConditions changes this client's network.
+func (c *Client) SetConditions(conditions tickwire.Conditions) error {
+	err := impair.Conditions(conditions).Validate()
+	if err == nil {
+		c.setConditions(conditions)
+	}
+	return err
+}
+
+func (c *Client) setConditions(conditions tickwire.Conditions) {
+	c.up.Set(impair.Conditions(conditions))
+	c.down.Set(impair.Conditions(conditions))
+}
+
+// Partition cuts the client off from the server, or mends the cut.
+func (c *Client) Partition(cut bool) { c.partitioned = cut }
+
+// Stall stops the client's polling, as a hidden window or a long load would, or resumes it.
+func (c *Client) Stall(stalled bool) { c.stalled = stalled }
+
+// ChangeAddress moves the client to a new address, as from Wi-Fi to a mobile network.
+func (c *Client) ChangeAddress() {
+	n := c.network
+	delete(n.byAddr, c.addr)
+	n.addresses++
+	c.addr = netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, byte(n.addresses >> 16), byte(n.addresses >> 8), byte(n.addresses)}), 40000)
+	if n.byAddr[c.addr] = c; c.ledger != nil {
+		n.everAt[c.addr] = c
+	}
+}
+
+func (c *Client) poll() {
+	if c.stalled || c.err != nil {
+		return
+	}
+	if c.frame != nil {
+		c.frame()
+	}
+	c.err = c.Poll()
+}
+
+func (c *Client) upkeep() {
+	now := c.network.now
+	if _, err := c.core.Progress(); c.handshaking && err != nil {
+		c.handshaking, c.done = false, true
+	}
+	if c.handshaking = c.handshaking && c.connector.Handshake(now); c.handshaking && now-c.dialledAt > joinTimeout {
+		c.core.Fail(native.NoAnswer{Addr: c.addr})
+	}
+	c.core.Upkeep()
+}
+
+// retire reports whether the network is done with the client.
+func (c *Client) retire() bool {
+	if c.err == nil || !c.done {
+		return false
+	}
+	delete(c.network.byAddr, c.addr)
+	return true
+}
+
+// wire is a client as its connector sees it.
+type wire Client
+
+func (w *wire) Write(data []byte) {
+	if !w.partitioned {
+		w.network.send(w.up, datagram{addr: w.addr, toServer: true, data: data})
+	}
+}
+
+func (w *wire) Done() { w.done = true }

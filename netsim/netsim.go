@@ -1,0 +1,239 @@
+// Package netsim runs a server and its clients over an in-memory network and a
+// virtual clock. They are the same cores, handshake and encryption as on real
+// sockets, a minute of play takes milliseconds, and one seed replays a run.
+//
+// It also checks, in every tick, that no component was changed without Edit.
+package netsim
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/internal/driver"
+	"github.com/tickwire/tickwire/internal/impair"
+	"github.com/tickwire/tickwire/internal/native"
+	"github.com/tickwire/tickwire/internal/secure"
+	"github.com/tickwire/tickwire/internal/simhook"
+)
+
+// Options adjusts [New]. The zero value is a perfect network.
+type Options struct {
+	// Seed decides every loss, delay and key.
+	Seed uint64
+	// Conditions is the network that each client starts on.
+	Conditions tickwire.Conditions
+}
+
+// Network is a server, its clients and what lies between. It is not safe for
+// concurrent use.
+type Network struct {
+	game       *tickwire.Game
+	world      *tickwire.World
+	core       driver.Server
+	acceptor   native.Acceptor
+	runner     runner
+	key        secure.Key
+	conditions tickwire.Conditions
+
+	now, nextTick time.Duration
+	secrets       *rand.ChaCha8
+	random        *rand.Rand
+	inFlight      impair.Queue[datagram]
+	clients       []*Client
+	byAddr        map[netip.AddrPort]*Client
+	everAt        map[netip.AddrPort]*Client
+	packets       int
+	addresses     uint32
+	problems      []error
+	hooks         simhook.Hooks
+}
+
+type datagram struct {
+	// addr is the client's, whichever way it goes.
+	addr     netip.AddrPort
+	toServer bool
+	data     []byte
+}
+
+// start is the virtual wall clock's zero.
+var start = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// New starts a server of the game.
+func New(game *tickwire.Game, options Options) (*Network, error) {
+	return newNetwork(game, options, simhook.Hooks{})
+}
+
+func init() {
+	simhook.New = func(game, options any, hooks simhook.Hooks) (any, error) {
+		return newNetwork(game.(*tickwire.Game), options.(Options), hooks)
+	}
+	simhook.Inside = func(network any) *native.Acceptor { return &network.(*Network).acceptor }
+}
+
+func newNetwork(game *tickwire.Game, options Options, hooks simhook.Hooks) (*Network, error) {
+	if err := impair.Conditions(options.Conditions).Validate(); err != nil {
+		return nil, err
+	}
+	var seed [32]byte
+	binary.LittleEndian.PutUint64(seed[:], options.Seed)
+	n := &Network{
+		game: game, conditions: options.Conditions, now: time.Second, nextTick: time.Second, hooks: hooks,
+		secrets: rand.NewChaCha8(seed), random: rand.New(rand.NewPCG(options.Seed, 0)),
+		byAddr: map[netip.AddrPort]*Client{}, everAt: map[netip.AddrPort]*Client{},
+	}
+	core, world, err := driver.NewServer(game, driver.ServerOptions{
+		Room: game.Name(), Audit: true, Problems: n.reporting(), FirstTick: hooks.FirstTick, Study: n.study,
+	})
+	if err != nil {
+		return nil, err
+	}
+	_, _ = n.secrets.Read(n.key[:]) // it never fails
+	gate, err := secure.NewGate(secure.GateConfig{Key: n.key, Rand: n.secrets, Clock: n.wallClock})
+	if err != nil {
+		return nil, err
+	}
+	n.core, n.world = core, world.(*tickwire.World)
+	n.runner = runner{network: n, outlets: make([]outlet, max(hooks.Workers, 1))}
+	n.acceptor = native.Acceptor{Gate: gate, Core: core, Tap: hooks.Tap}
+	for i := range n.runner.outlets {
+		n.acceptor.Outlets = append(n.acceptor.Outlets, &n.runner.outlets[i])
+	}
+	return n, nil
+}
+
+func (n *Network) study(path driver.Path) driver.Study {
+	study := driver.Study{FirstNumber: n.hooks.FirstNumber}
+	if c := n.everAt[path.(interface{ Addr() netip.AddrPort }).Addr()]; c != nil && c.ledger != nil {
+		study.Tracer, study.Burst = c.ledger.side(serverSide), c.burst
+	}
+	return study
+}
+
+func (n *Network) wallClock() time.Time { return start.Add(n.now) }
+
+func (n *Network) reporting() driver.Problems {
+	return driver.Problems{Report: n.report, Always: n.hooks.Strict}
+}
+
+func (n *Network) report(err error) { n.problems = append(n.problems, err) }
+
+// World returns the server's world. Change it freely between ticks.
+func (n *Network) World() *tickwire.World { return n.world }
+
+// Now returns the virtual time since the start.
+func (n *Network) Now() time.Duration { return n.now - time.Second }
+
+// Err returns the mistakes that any side's engine has worked around, such as a
+// write that went round Edit, unless the game's OnProblem has taken them.
+func (n *Network) Err() error { return errors.Join(n.problems...) }
+
+// Step runs one tick: the server steps and sends, half a period passes, every
+// client polls, and the other half passes. On a perfect network, clients then
+// show that tick.
+func (n *Network) Step() {
+	n.acceptor.Gate.Expire(n.now)
+	n.core.Tick(n.now, &n.runner)
+	period := n.core.Period()
+	n.pass(n.nextTick + period/2)
+	for _, c := range slices.Clone(n.clients) {
+		c.poll()
+	}
+	n.nextTick += period
+	n.pass(n.nextTick)
+	n.clients = slices.DeleteFunc(n.clients, (*Client).retire)
+}
+
+// Run steps until a length of virtual time has passed.
+func (n *Network) Run(d time.Duration) {
+	for end := n.now + d - n.core.Period()/2; n.now < end; {
+		n.Step()
+	}
+}
+
+// RunUntil steps until done is true, and reports false if that takes over limit.
+func (n *Network) RunUntil(limit time.Duration, done func() bool) bool {
+	for end := n.now + limit; !done(); n.Step() {
+		if n.now >= end {
+			return false
+		}
+	}
+	return true
+}
+
+// upkeepGap is how often clients look at their timers between polls.
+const upkeepGap = 50 * time.Millisecond
+
+// pass delivers what arrives up to a time.
+func (n *Network) pass(until time.Duration) {
+	for n.now < until {
+		stop := min(until, n.now+upkeepGap)
+		for at, ok := n.inFlight.Next(); ok && at <= stop; at, ok = n.inFlight.Next() {
+			n.now = max(n.now, at)
+			n.deliver(n.inFlight.Pop())
+		}
+		n.now = stop
+		for _, c := range n.clients {
+			c.upkeep()
+		}
+	}
+}
+
+func (n *Network) deliver(d datagram) {
+	if d.toServer {
+		n.acceptor.Receive(n.now, d.addr, d.data)
+		n.runner.flush()
+	} else if c := n.byAddr[d.addr]; c != nil && !c.partitioned {
+		c.connector.Receive(n.now, d.data)
+	}
+}
+
+func (n *Network) send(path *impair.Path, d datagram) {
+	n.packets++
+	arrivals, copies := path.Send(n.now, len(d.data))
+	for _, at := range arrivals[:copies] {
+		n.inFlight.Push(at, datagram{d.addr, d.toServer, slices.Clone(d.data)})
+	}
+}
+
+// SetConditions changes every client's network, and that of those yet to join.
+func (n *Network) SetConditions(conditions tickwire.Conditions) error {
+	if err := impair.Conditions(conditions).Validate(); err != nil {
+		return err
+	}
+	n.conditions = conditions
+	for _, c := range n.clients {
+		c.setConditions(conditions)
+	}
+	return nil
+}
+
+// Shutdown has the server close every connection, as it does when it stops.
+func (n *Network) Shutdown() { n.core.Shutdown(n.now) }
+
+// Converged returns nil if every connected client holds exactly the entities
+// in its scope, with the server's values. Otherwise it describes a difference.
+func (n *Network) Converged() error {
+	for _, c := range n.clients {
+		if c.err != nil {
+			continue
+		}
+		if err := driver.Compare(n.core, c.Client); err != nil {
+			return fmt.Errorf("the client of %q differs from the server: %w", c.player, err)
+		}
+	}
+	return nil
+}
+
+// Settle steps until the clients have converged, which needs a network that
+// delivers and, if it is slow, a game at rest. It gives up after limit.
+func (n *Network) Settle(limit time.Duration) error {
+	n.Step()
+	n.RunUntil(limit, func() bool { return n.Converged() == nil })
+	return errors.Join(n.Converged(), n.Err())
+}
