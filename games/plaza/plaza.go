@@ -1,0 +1,193 @@
+// Package plaza is a square full of walkers, some of them steered by players.
+// It is the engine's simplest sample and the workload of its benchmarks.
+package plaza
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/geom"
+)
+
+const (
+	// Speed is a walker's, in units a second.
+	Speed = 5
+	// MaxTurn is the quickest that a walker turns, in radians a second.
+	MaxTurn = 0.5
+
+	// healShare of the walkers get a new health in each tick.
+	healShare = 0.01
+	// playerInset keeps a player's first view inside the walls.
+	playerInset = 180
+)
+
+// Body is all that clients know of a walker.
+type Body struct {
+	Pos     geom.Vec2  `net:"range=0..1000,bits=16,position"`
+	Heading geom.Angle `net:"bits=8"`
+	Health  uint8      `net:"bits=7"`
+}
+
+// Landmark stands outside the walls.
+type Landmark struct {
+	Pos    geom.Vec2 `net:"position"`
+	Health uint8     `net:"bits=7"`
+}
+
+// Steer is a player's input.
+type Steer struct {
+	Turn float32 `net:"range=-0.5..0.5,bits=16"`
+}
+
+// gait stays on the server.
+type gait struct{ turn float32 }
+
+// crowd is the server's own state of a world.
+type crowd struct {
+	random *rand.Rand
+	// walkers are all who move, and idle those whom a player may take over.
+	walkers, idle []tickwire.Entity
+	frozen        bool
+}
+
+// Config sizes a plaza.
+type Config struct {
+	// Side is the length of a wall.
+	Side float32
+	// Walkers is how many move, of whom Players can be taken over.
+	Walkers, Players int
+	// Statues stand still among them, and Landmarks far outside.
+	Statues, Landmarks int
+	// Whim is the chance that a walker takes a new heading in a tick.
+	Whim float64
+	// ViewRadius is how far a player sees. At zero they see everyone.
+	ViewRadius float32
+	TickRate   int
+	Seed       uint64
+}
+
+// Standard is the plaza that the demo and most figures use.
+func Standard() Config {
+	return Config{Side: 1000, Walkers: 1000, Players: 100, ViewRadius: 180, TickRate: 30}
+}
+
+// Game is the plaza's declarations.
+type Game struct {
+	*tickwire.Game
+	Config   Config
+	Bodies   *tickwire.Store[Body]
+	Steering *tickwire.Input[Steer]
+
+	landmarks *tickwire.Store[Landmark]
+	gaits     *tickwire.Store[gait]
+	crowds    *tickwire.Store[*crowd]
+}
+
+// New declares a plaza. Its server and its clients need the same Side.
+func New(config Config) *Game {
+	g := &Game{Config: config}
+	g.Game = tickwire.NewGame("plaza", tickwire.Config{TickRate: config.TickRate, ViewRadius: config.ViewRadius})
+	g.Bodies = tickwire.Component[Body](g.Game, tickwire.Tags{"Pos": fmt.Sprintf("range=0..%v,bits=16,position", config.Side)})
+	g.landmarks = tickwire.Component[Landmark](g.Game)
+	g.gaits = tickwire.Local[gait](g.Game)
+	g.crowds = tickwire.Local[*crowd](g.Game)
+	g.Steering = tickwire.OnInput(g.Game, func(t *tickwire.Tick, e tickwire.Entity, in Steer) {
+		g.gaits.Edit(t.World, e).turn = in.Turn
+	})
+	g.OnStart(g.populate)
+	g.OnJoin(g.join)
+	g.OnLeave(g.leave)
+	g.OnStep(g.step)
+	return g
+}
+
+func (g *Game) crowd(w *tickwire.World) *crowd {
+	for _, c := range g.crowds.All(w) {
+		return c
+	}
+	return nil
+}
+
+func (g *Game) populate(w *tickwire.World) {
+	c := &crowd{random: rand.New(rand.NewPCG(g.Config.Seed, 1))}
+	w.Spawn(g.crowds.With(c), tickwire.OwnerOnly)
+	for i := range g.Config.Walkers {
+		if i < g.Config.Players {
+			c.idle = append(c.idle, g.addWalker(w, c, playerInset))
+		} else {
+			g.addWalker(w, c, 0)
+		}
+	}
+	for range g.Config.Statues {
+		g.Bodies.Set(w, w.Spawn(), g.randomBody(c, 0))
+	}
+	for range g.Config.Landmarks {
+		at := geom.V2(2+14*c.random.Float32(), 14*c.random.Float32()).Scale(g.Config.Side)
+		g.landmarks.Set(w, w.Spawn(), Landmark{Pos: at, Health: c.health()})
+	}
+}
+
+func (g *Game) addWalker(w *tickwire.World, c *crowd, inset float32) tickwire.Entity {
+	e := w.Spawn(g.Bodies.With(g.randomBody(c, inset)), g.gaits.With(gait{MaxTurn * (2*c.random.Float32() - 1)}))
+	c.walkers = append(c.walkers, e)
+	return e
+}
+
+func (g *Game) randomBody(c *crowd, inset float32) Body {
+	inset = min(inset, g.Config.Side/2)
+	at := geom.V2(c.random.Float32(), c.random.Float32()).Scale(g.Config.Side - 2*inset)
+	return Body{Pos: at.Add(geom.V2(inset, inset)), Heading: c.heading(), Health: c.health()}
+}
+
+func (c *crowd) heading() geom.Angle { return geom.Angle(math.Pi * (2*c.random.Float32() - 1)) }
+func (c *crowd) health() uint8       { return uint8(c.random.UintN(128)) }
+
+// join hands over a walker, and makes one if all are taken.
+func (g *Game) join(t *tickwire.Tick, p *tickwire.Player) {
+	c := g.crowd(t.World)
+	if len(c.idle) == 0 {
+		c.idle = append(c.idle, g.addWalker(t.World, c, playerInset))
+	}
+	p.Control(c.idle[len(c.idle)-1])
+	c.idle = c.idle[:len(c.idle)-1]
+}
+
+// leave lets the player's walker go on alone.
+func (g *Game) leave(t *tickwire.Tick, p *tickwire.Player, _ *tickwire.Disconnect) {
+	c, e := g.crowd(t.World), p.Controlled()
+	t.World.Set(e, tickwire.OwnedBy(nil))
+	c.idle = append(c.idle, e)
+}
+
+func (g *Game) step(t *tickwire.Tick) {
+	w, c := t.World, g.crowd(t.World)
+	if c.frozen {
+		return
+	}
+	for e, gait := range g.gaits.All(w) {
+		b := g.Bodies.Edit(w, e)
+		if g.Config.Whim > 0 && c.random.Float64() < g.Config.Whim {
+			b.Heading = c.heading()
+		}
+		b.walk(gait.turn, t.Dt, g.Config.Side)
+	}
+	for range int(healShare*float64(len(c.walkers)) + c.random.Float64()) {
+		g.Bodies.Edit(w, c.walkers[c.random.IntN(len(c.walkers))]).Health = c.health()
+	}
+}
+
+func (b *Body) walk(turn, dt, side float32) {
+	b.Heading = (b.Heading + geom.Angle(turn*dt)).Wrap()
+	b.Pos = b.Pos.Add(b.Heading.Dir().Scale(Speed * dt))
+	if x := min(max(b.Pos.X, 0), side); x != b.Pos.X {
+		b.Pos.X, b.Heading = 2*x-b.Pos.X, math.Pi-b.Heading
+	}
+	if y := min(max(b.Pos.Y, 0), side); y != b.Pos.Y {
+		b.Pos.Y, b.Heading = 2*y-b.Pos.Y, -b.Heading
+	}
+}
+
+// Freeze stops the server's world, so that clients can be compared with it.
+func (g *Game) Freeze(w *tickwire.World) { g.crowd(w).frozen = true }
