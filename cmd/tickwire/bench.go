@@ -1,0 +1,88 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tickwire/tickwire/internal/bench"
+)
+
+const benchServer = "bench-server"
+
+func benchCommand() *cobra.Command {
+	var name string
+	var rtt rttRange
+	var options bench.Options
+	var asJSON bool
+	var names []string
+	help := "Measure a server, in a process of its own, against real clients over encrypted UDP.\n\nWorkloads:"
+	for _, w := range bench.Workloads() {
+		names = append(names, w.Name)
+		help += fmt.Sprintf("\n  %-8s  %s", w.Name, w.Summary)
+	}
+	cmd := &cobra.Command{
+		Use: "bench WORKLOAD", Short: "Measure CPU, bandwidth and memory", Long: help,
+		Example: "  tickwire bench plaza --rtt 20ms..250ms --loss 0.02",
+		Args:    oneOf("workload", names, &name),
+		PreRunE: func(*cobra.Command, []string) error {
+			return cmp.Or(atLeast("for", options.For, 100*time.Millisecond),
+				within("rtt", rtt.most, 0, maxDelay), within("loss", options.Loss, 0, 0.5))
+		},
+		RunE: action(func(cmd *cobra.Command) error {
+			self, err := os.Executable()
+			if err != nil {
+				return err
+			}
+			progress := newProgress(cmd.ErrOrStderr())
+			options.Config = bench.Workloads()[slices.Index(names, name)].Config
+			options.MinRTT, options.MaxRTT = rtt.least, rtt.most
+			options.Command, options.Stage = []string{self, benchServer}, progress.stage
+			result, err := bench.Run(cmd.Context(), options)
+			if progress.finish(); err != nil {
+				return err
+			}
+			if asJSON {
+				err = json.NewEncoder(cmd.OutOrStdout()).Encode(result)
+			} else {
+				printResult(cmd.OutOrStdout(), name, result)
+			}
+			if !result.Converged {
+				return errors.New("the clients did not converge: " + result.Divergence)
+			}
+			return err
+		}),
+	}
+	cmd.Flags().DurationVar(&options.For, "for", 10*time.Second, "how long to measure the engine, and then the floor")
+	cmd.Flags().Var(&rtt, "rtt", "added round trip: 100ms for all, or 20ms..250ms spread over the clients")
+	cmd.Flags().Float64Var(&options.Loss, "loss", 0, "share of packets lost each way, such as 0.02")
+	cmd.Flags().StringVar(&options.Profile, "profile", "", "write the server's CPU profile to this file")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "write the result as JSON")
+	return cmd
+}
+
+func printResult(out io.Writer, name string, r bench.Result) {
+	holds := map[bool]string{true: "holds the rate", false: "does not hold the rate"}[r.HoldsRate]
+	fmt.Fprintf(out, "%s, %d clients\n", name, r.Clients)
+	fmt.Fprintf(out, "  ticks      %.1f of %d a second, 99%% within %.2f ms: %s\n", r.AchievedTickRate, r.TickRate, r.TickP99, holds)
+	fmt.Fprintf(out, "  updates    %d, and %d missed their tick\n", r.Updates, r.MissedUpdates)
+	fmt.Fprintf(out, "  bandwidth  %.1f bits per update, %.1f kB/s per client\n", r.BitsPerUpdate, r.BytesPerSecond/1e3)
+	fmt.Fprintf(out, "  CPU        %.3f ms per tick, %.1f ns per update, %.2f times the floor\n", r.CPUPerTick, r.CPUPerUpdate, r.CPUPerTick/r.FloorPerTick)
+	fmt.Fprintf(out, "  floor      %.3f ms per tick, %.1f µs per client\n", r.FloorPerTick, r.FloorPerClient)
+	fmt.Fprintf(out, "  memory     %.1f MiB at peak, %.1f allocations per tick\n", r.PeakRSS, r.AllocsPerTick)
+	fmt.Fprintf(out, "  converged  %v\n", r.Converged)
+}
+
+func benchServerCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: benchServer, Hidden: true, Args: cobra.NoArgs,
+		RunE: action(func(cmd *cobra.Command) error { return bench.Serve(cmd.InOrStdin(), cmd.OutOrStdout()) }),
+	}
+}

@@ -1,0 +1,6 @@
+package main
+
+import "golang.org/x/sys/windows"
+
+// errAddrInUse is not syscall.EADDRINUSE, which Windows never returns.
+const errAddrInUse = windows.WSAEADDRINUSE

@@ -1,0 +1,182 @@
+package bench
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"runtime"
+	"runtime/pprof"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/games/plaza"
+	"github.com/tickwire/tickwire/host"
+)
+
+// The two processes talk in JSON over the server's standard input and output:
+// a setup, answered by an address, and then orders until the input ends.
+
+type setup struct {
+	Config plaza.Config
+	Floor  *floorSetup
+}
+
+type order struct {
+	// Measure asks for a usage over that long, and no Measure for a census.
+	Measure time.Duration
+	Profile string
+}
+
+// usage is what the server process did in a span of time.
+type usage struct {
+	Elapsed, CPU, TickP99 time.Duration
+	Ticks                 int
+	Allocations, PeakRSS  uint64
+	traffic
+}
+
+// traffic is as of the end of a tick.
+type traffic struct {
+	PacketsIn, PacketsOut, BytesIn, BytesOut uint64
+	Tick                                     uint64
+}
+
+// census is the stopped world.
+type census struct {
+	Bodies map[string]placed
+	// Eyes has the entity that each player sees from.
+	Eyes map[string]string
+}
+
+type placed struct{ Exact, Quantized plaza.Body }
+
+// subject is a server under measurement.
+type subject struct {
+	addr    string
+	traffic func() traffic
+	census  func() (census, error)
+	close   func() error
+}
+
+// Serve is the server's process.
+func Serve(in io.Reader, out io.Writer) error {
+	orders, replies := json.NewDecoder(in), json.NewEncoder(out)
+	var s setup
+	if err := orders.Decode(&s); err != nil {
+		return err
+	}
+	var log tickLog
+	start := startPlaza
+	if s.Floor != nil {
+		start = startFloor
+	}
+	server, err := start(s, log.add)
+	if err != nil {
+		return err
+	}
+	for err = replies.Encode(server.addr); err == nil; {
+		var next order
+		var reply any
+		switch err = orders.Decode(&next); {
+		case errors.Is(err, io.EOF):
+			return server.close()
+		case err != nil:
+		case next.Measure > 0:
+			reply, err = measure(server, &log, next)
+		default:
+			reply, err = server.census()
+		}
+		if err == nil {
+			err = replies.Encode(reply)
+		}
+	}
+	return errors.Join(err, server.close())
+}
+
+func startPlaza(s setup, onTick func(time.Duration)) (*subject, error) {
+	game := plaza.New(s.Config)
+	server, err := host.Listen(game.Game, host.Options{Addr: "127.0.0.1:0", OnTick: onTick})
+	if err != nil {
+		return nil, err
+	}
+	return &subject{
+		addr: server.Addr(), close: server.Close,
+		traffic: func() traffic {
+			stats := server.Stats()
+			return traffic{stats.PacketsIn, stats.PacketsOut, stats.BytesIn, stats.BytesOut, stats.Ticks}
+		},
+		census: func() (census, error) {
+			c := census{map[string]placed{}, map[string]string{}}
+			return c, server.Do(func(w *tickwire.World) {
+				game.Freeze(w)
+				for e, body := range game.Bodies.All(w) {
+					c.Bodies[e.String()] = placed{body, game.Bodies.Quantize(body)}
+				}
+				for p := range w.Players() {
+					c.Eyes[p.ID()] = p.Controlled().String()
+				}
+			})
+		},
+	}, nil
+}
+
+// tickLog times a span of whole ticks, from the tick's own goroutine.
+type tickLog struct{ span atomic.Pointer[tickSpan] }
+
+type tickSpan struct {
+	length   time.Duration
+	start    time.Time
+	startCPU time.Duration
+	took     []time.Duration
+	done     chan usage
+}
+
+func (l *tickLog) add(took time.Duration) {
+	switch s := l.span.Load(); {
+	case s == nil:
+	case s.start.IsZero():
+		s.start, s.startCPU = time.Now(), processCPU()
+	default:
+		if s.took = append(s.took, took); time.Since(s.start) >= s.length {
+			l.span.Store(nil)
+			s.done <- usage{Elapsed: time.Since(s.start), CPU: processCPU() - s.startCPU, Ticks: len(s.took)}
+		}
+	}
+}
+
+func measure(server *subject, log *tickLog, o order) (u usage, err error) {
+	if o.Profile != "" {
+		file, err := os.Create(o.Profile)
+		if err != nil {
+			return u, err
+		}
+		if err := pprof.StartCPUProfile(file); err != nil {
+			return u, errors.Join(err, file.Close())
+		}
+		defer func() {
+			pprof.StopCPUProfile()
+			_ = file.Close() // pprof names a damaged profile when it is read
+		}()
+	}
+	var memoryBefore, memory runtime.MemStats
+	span := &tickSpan{length: o.Measure, took: make([]time.Duration, 0, 128*(o.Measure/time.Second+2)), done: make(chan usage, 1)}
+	runtime.ReadMemStats(&memoryBefore)
+	before := server.traffic()
+	log.span.Store(span)
+	u = <-span.done
+	after := server.traffic()
+	runtime.ReadMemStats(&memory)
+
+	slices.Sort(span.took)
+	u.TickP99 = span.took[(99*u.Ticks+99)/100-1]
+	u.Allocations, u.PeakRSS = memory.Mallocs-memoryBefore.Mallocs, peakRSS()
+	scaled := func(from, to uint64) uint64 { return (to - from) * uint64(u.Ticks) / (after.Tick - before.Tick) }
+	u.traffic = traffic{
+		PacketsIn: scaled(before.PacketsIn, after.PacketsIn), PacketsOut: scaled(before.PacketsOut, after.PacketsOut),
+		BytesIn: scaled(before.BytesIn, after.BytesIn), BytesOut: scaled(before.BytesOut, after.BytesOut),
+	}
+	return u, nil
+}

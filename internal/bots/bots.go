@@ -1,0 +1,128 @@
+// Package bots runs many real clients in one process.
+package bots
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// phases spreads the frames over the tick, as separate machines' would be.
+	phases = 8
+	// joiningAtOnce keeps a crowd within the server's rate of handshakes.
+	joiningAtOnce = 32
+)
+
+// Bot is one client.
+type Bot interface {
+	// Frame plays one frame, and fails once the connection has ended.
+	Frame() error
+	Close()
+}
+
+// Swarm is a set of bots that each play a frame in every period.
+type Swarm[B Bot] struct {
+	mu      sync.Mutex
+	members []*member[B]
+	dropped []error
+	refused []error
+
+	stop    chan struct{}
+	playing sync.WaitGroup
+}
+
+type member[B Bot] struct {
+	bot   B
+	ended bool
+}
+
+// Start returns an empty swarm, which Close stops.
+func Start[B Bot](period time.Duration) *Swarm[B] {
+	s := &Swarm[B]{stop: make(chan struct{})}
+	s.playing.Go(func() {
+		start := time.Now()
+		for frame := 0; ; frame++ {
+			due := start.Add(period * time.Duration(frame) / phases)
+			if late := time.Since(due); late > period {
+				start = start.Add(late) // frames that are long overdue are skipped
+			}
+			time.Sleep(time.Until(due))
+			select {
+			case <-s.stop:
+				return
+			default:
+				s.play(frame % phases)
+			}
+		}
+	})
+	return s
+}
+
+func (s *Swarm[B]) play(phase int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i := phase; i < len(s.members); i += phases {
+		if m := s.members[i]; !m.ended {
+			if err := m.bot.Frame(); err != nil {
+				m.ended, s.dropped = true, append(s.dropped, err)
+			}
+		}
+	}
+}
+
+// Join adds bots, a few at a time, and returns when each has joined or failed.
+func (s *Swarm[B]) Join(ctx context.Context, count int, dial func(n int) (B, error)) {
+	var next atomic.Int64
+	var dialling sync.WaitGroup
+	for range min(count, joiningAtOnce) {
+		dialling.Go(func() {
+			for n := int(next.Add(1)) - 1; n < count && ctx.Err() == nil; n = int(next.Add(1)) - 1 {
+				bot, err := dial(n)
+				s.mu.Lock()
+				if err == nil {
+					s.members = append(s.members, &member[B]{bot: bot})
+				} else if ctx.Err() == nil {
+					s.refused = append(s.refused, err)
+				}
+				s.mu.Unlock()
+			}
+		})
+	}
+	dialling.Wait()
+}
+
+// Each visits every bot that ever joined, between frames.
+func (s *Swarm[B]) Each(visit func(B)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, m := range s.members {
+		visit(m.bot)
+	}
+}
+
+// Playing counts the bots that are connected.
+func (s *Swarm[B]) Playing() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.members) - len(s.dropped)
+}
+
+// Failures returns why bots could not join, and why others lost their connection.
+func (s *Swarm[B]) Failures() (refused, dropped []error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.refused, s.dropped
+}
+
+// Close has every bot leave.
+func (s *Swarm[B]) Close() {
+	close(s.stop)
+	s.playing.Wait()
+	var leaving sync.WaitGroup
+	for _, m := range s.members {
+		leaving.Go(m.bot.Close)
+	}
+	leaving.Wait()
+}
