@@ -44,7 +44,10 @@ type Client struct {
 	now         func() time.Duration
 
 	// mu guards the rest, which the transport reaches through clientCore.
-	mu sync.Mutex
+	mu     sync.Mutex
+	unread packetQueue
+	// mayWait is set between joining and closing, when no packet needs an answer at once.
+	mayWait bool
 	peer
 	hasJoined      bool
 	released       bool // the path is closed

@@ -18,6 +18,9 @@ import (
 // may take only half, so that they cannot end the connection.
 const maxInbox = 16 << 20
 
+// maxUnread bounds the packets that wait to be decoded.
+const maxUnread = 32
+
 // clientCore is a Client as its transport and its link see it. It keeps up
 // with the network in the wire form, and never touches the world.
 type clientCore Client
@@ -36,6 +39,19 @@ func (c *clientCore) Start(path driver.Path) {
 func (c *clientCore) Receive(at time.Duration, packet []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	// Decoding waits for the next Poll or Upkeep, as the answer would anyway. The
+	// ghosts then come into the cache once a frame instead of twice.
+	if c.unread.add(at, packet); !c.mayWait || len(c.unread.packets) >= maxUnread {
+		c.readPackets()
+	}
+}
+
+func (c *clientCore) readPackets() {
+	c.unread.drain(c.read)
+	c.mayWait = c.why == nil && c.joined()
+}
+
+func (c *clientCore) read(at time.Duration, packet []byte) {
 	if c.path == nil || c.released {
 		return
 	}
@@ -98,7 +114,7 @@ func (c *clientCore) joined() bool {
 }
 
 func (c *clientCore) watch(now time.Duration) {
-	if c.path != nil && !c.released {
+	if c.readPackets(); c.path != nil && !c.released {
 		c.link.Release(now, c)
 		c.peer.watch(now)
 	}
@@ -120,6 +136,7 @@ func (c *clientCore) send(now time.Duration, due bool, input *bits.Writer) {
 		c.release()
 		return
 	}
+	c.mayWait = c.mayWait && c.why == nil
 	c.tellCrowding(now)
 	c.prepareFarewell(now, c.writes.settled())
 	budget := c.link.Budget(now)

@@ -14,15 +14,12 @@ const arrivalBatch = 32
 // brought into the cache together.
 type arrivals struct {
 	from []*connection
-	at   [arrivalBatch]time.Duration
-	end  [arrivalBatch]int
-	data []byte
+	packetQueue
 }
 
 func (s *server) Receive(from driver.Conn, at time.Duration, packet []byte) {
 	a := &s.arrivals
-	a.data = append(a.data, packet...)
-	a.at[len(a.from)], a.end[len(a.from)] = at, len(a.data)
+	a.add(at, packet)
 	if a.from = append(a.from, from.(*connection)); len(a.from) == arrivalBatch {
 		s.takeArrivals()
 	}
@@ -38,13 +35,13 @@ func (s *server) takeArrivals() {
 		}
 	}
 	sum.Keep()
-	start := 0
-	for i, c := range a.from {
-		c.receive(a.at[i], a.data[start:a.end[i]])
-		start = a.end[i]
-	}
+	next := 0
+	a.drain(func(at time.Duration, packet []byte) {
+		a.from[next].receive(at, packet)
+		next++
+	})
 	clear(a.from)
-	a.from, a.data = a.from[:0], a.data[:0]
+	a.from = a.from[:0]
 }
 
 func warmConnections(connections []*connection) {
