@@ -9,7 +9,6 @@ import (
 	"time"
 
 	tw "github.com/tickwire/tickwire"
-	"github.com/tickwire/tickwire/geom"
 )
 
 type Unit struct {
@@ -249,19 +248,23 @@ func TestInputDrivesOnlyWhatThePlayerControls(t *testing.T) {
 	driver.Control(car)
 	moves.Set(driver.Client.Client, Move{1, hidden})
 	moves.Set(thief.Client.Client, Move{100, car})
-	r.Step()
 	r.Run(time.Second)
-	equal(t, get(t, r.bodies, r.server, car).Pos, geom.V3(30, 0, 0))
+	before := get(t, r.bodies, r.server, car).Pos.X
+	r.Run(time.Second)
+	equal(t, get(t, r.bodies, r.server, car).Pos.X-before, 30)
 	equal(t, slices.Compact(chased), []tw.Entity{{}})
 
 	// Input stops soon after the client does, and at once when the entity changes hands.
 	driver.Stall(true)
 	r.Run(5 * time.Second)
-	equal(t, get(t, r.bodies, r.server, car).Pos.X, 39)
+	stopped := get(t, r.bodies, r.server, car).Pos.X
+	if ticks := stopped - before - 30; ticks < 8 || ticks > 11 {
+		t.Errorf("input went on for %v ticks, want a quarter of a second after the last one's", ticks)
+	}
 	driver.Stall(false)
 	r.server.Set(car, tw.OwnedBy(thief.Player))
 	r.Run(time.Second)
-	equal(t, get(t, r.bodies, r.server, car).Pos.X, 39)
+	equal(t, get(t, r.bodies, r.server, car).Pos.X, stopped)
 }
 
 func TestSystemsRunOnTheirSideInOrder(t *testing.T) {

@@ -105,6 +105,7 @@ func (s *server) checkAtRest(c *Client) error {
 		{"held events", len(c.sorter.held) + len(c.sorter.ahead) + c.heldBytes},
 		{"entities about to appear or disappear", len(c.receiver.Dirty) + len(c.replicator.leaving)},
 		{"writes and requests", len(c.writes.byKey) + c.requests.pending.Len()},
+		{"predictions that differ from the server's state", c.predictor.unsettled()},
 		{"parts with a history", s.store.Tracks()},
 	} {
 		if queued.count != 0 {
@@ -112,4 +113,22 @@ func (s *server) checkAtRest(c *Client) error {
 		}
 	}
 	return nil
+}
+
+func (p *predictor) unsettled() (n int) {
+	for i := range p.members {
+		m := p.members[i]
+		if m.pinned = p.tick; !m.ghost || !m.aliveAt(p.tick) {
+			n++
+		}
+		for _, c := range p.columns {
+			if c.firstDifference(p.world, []*member{&m}, never) != never {
+				n++
+			}
+		}
+	}
+	for _, log := range p.world.client.actions {
+		n += log.Len()
+	}
+	return n
 }

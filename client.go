@@ -5,10 +5,13 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/internal/bits"
+	"github.com/tickwire/tickwire/internal/clock"
 	"github.com/tickwire/tickwire/internal/driver"
 	"github.com/tickwire/tickwire/internal/ghost"
+	"github.com/tickwire/tickwire/internal/input"
 	"github.com/tickwire/tickwire/internal/link"
 	"github.com/tickwire/tickwire/internal/schema"
+	"github.com/tickwire/tickwire/internal/state"
 )
 
 // Client is a player's connection to a server, and their view of its world.
@@ -19,23 +22,31 @@ import (
 // far apart.
 type Client struct {
 	// These belong to the goroutine that polls.
-	world      *World
-	handlers   clientHandlers
-	outgoing   []byte
-	message    bits.Writer
-	requests   requests
-	step       Tick
-	nextStep   time.Duration
-	paused     bool
-	drafting   []drafter
-	input      bits.Writer
-	inputValue any
+	world    *World
+	handlers clientHandlers
+	outgoing []byte
+	message  bits.Writer
+	requests requests
+	step     Tick
+	paused   bool
+	drafting []drafter
+	// held is a *heldInput, which latch has as words.
+	held       any
+	latch      *input.Latch
+	guard      schema.Guard
+	inputDelay int
+	clock      Clock
+	// shownTick is the newest that the world has heard of.
+	shownTick  state.Tick
+	predictor  predictor
+	display    display
+	actions    []actionLogger
+	verdicts   verdicts
 	packer     schema.Packer
 	taken      inbox[struct{}]
 	sorter     sorter
 	replicator replicator
 	polling    bool
-	nextSend   time.Duration
 	// wait blocks until the transport has stopped.
 	wait func()
 
@@ -53,7 +64,11 @@ type Client struct {
 	released       bool // the path is closed
 	receivedAt     time.Duration
 	player         string
-	period         time.Duration
+	rules          timeRules
+	seed           uint64
+	heard          heard
+	sync           clock.Sync
+	recorder       *input.Recorder // nil until there is input
 	schema         *schema.Schema
 	receiver       *ghost.Receiver // nil until the welcome
 	inbox          inbox[struct{}]
@@ -80,8 +95,9 @@ func newClient(g *Game, options driver.ClientOptions) (*Client, error) {
 			return nil, err
 		}
 	}
-	c := &Client{game: g, now: options.Now, world: newWorld(g, nil, g.reporter(options.Problems)), period: link.KeepAlive}
-	c.world.replicas, c.world.client = map[Entity]int32{}, c
+	c := &Client{game: g, now: options.Now, world: newWorld(g, nil, g.reporter(options.Problems))}
+	c.world.client, c.step.World = c, c.world
+	c.predictor.init(c.world)
 	c.wait, c.tracer, c.firstNumber = options.Wait, options.Tracer, options.FirstNumber
 	c.sorter.handled, c.requests.nextID = c.firstNumber, c.firstNumber
 	return c, nil
@@ -101,8 +117,9 @@ func (c *Client) PlayerID() string {
 // Poll brings the world up to date, runs the hooks and the client's systems,
 // and sends what is due. It never waits for the network.
 //
-// With all new state in place, it runs appearances; component hooks; commands,
-// events and replies; disappearances; and last the systems.
+// With all new state in place, it runs appearances; prediction, with the
+// appearances and actions that come of it; component hooks; commands, events and
+// replies; disappearances; and last the systems.
 //
 // Once the connection has ended, every entity of the server's disappears and
 // Poll returns a [*Disconnect].
@@ -114,24 +131,37 @@ func (c *Client) Poll() error {
 	defer func() { c.polling = false }()
 
 	c.collectWrites()
+	c.world.near.release()
 	c.mu.Lock()
-	(*clientCore)(c).watch(c.now())
+	now := c.now()
+	(*clientCore)(c).watch(now)
 	c.replicate()
+	due, why, newest := c.keepTime(now), c.why, c.heard
+	running := why == nil && c.replicator.hasGlobals
+	if running {
+		c.predictor.gather(c)
+	}
 	c.sorter.sort(c)
-	why := c.why
 	c.mu.Unlock()
 
 	c.replicator.announce(c.world)
+	if running {
+		c.predict()
+	}
+	for _, s := range c.world.wire {
+		s.notify()
+	}
 	c.sorter.deliver(c)
 	c.dismiss()
-	c.requests.expire(c.now(), why)
-	if why == nil {
+	c.requests.expire(now, why)
+	if running {
+		c.decideActions(newest)
 		c.runSystems()
 	}
 	c.collectWrites()
 
 	c.mu.Lock()
-	c.sendDue()
+	(*clientCore)(c).send(c.now(), due)
 	if c.why != nil && c.why.Reason == Left {
 		why = c.why // a hook has called Close
 	}
@@ -139,20 +169,24 @@ func (c *Client) Poll() error {
 	if why == nil {
 		return nil
 	}
-	c.requests.expire(c.now(), why)
+	c.requests.expire(now, why)
+	for _, log := range c.actions {
+		log.decide(never)
+	}
+	c.predictor.stop()
 	c.replicator.disconnect(c.world)
 	return why
 }
 
-// sendDue sends once a tick, and at once if there are messages.
-func (c *Client) sendDue() {
-	now := c.now()
-	// The slack keeps a loop that runs at the tick rate from skipping a send.
-	onTick := now+c.period/4 >= c.nextSend
-	if onTick {
-		c.nextSend = max(c.nextSend+c.period, now+c.period/2)
+func (c *Client) predict() {
+	if c.game == nil {
+		return
 	}
-	(*clientCore)(c).send(now, onTick, &c.input)
+	c.predictor.run(state.Tick(c.clock.Predicted))
+	c.refreshDisplay()
+	for _, log := range c.actions {
+		log.begin()
+	}
 }
 
 // Close leaves the game. It gives reliable messages and the farewell up to two
@@ -161,7 +195,7 @@ func (c *Client) Close() {
 	c.collectWrites()
 	c.mu.Lock()
 	c.close(c.now(), &Disconnect{Reason: Left})
-	(*clientCore)(c).send(c.now(), true, nil)
+	(*clientCore)(c).send(c.now(), true)
 	c.mu.Unlock()
 	if !c.polling {
 		_ = c.Poll() // the error is that it is closed
@@ -178,17 +212,20 @@ type ClientStats struct {
 	Tick int64
 	// Updates counts the creations and changes of entities.
 	Updates uint64
-	// Missed counts the ticks for which an entity had no news, through loss or
+	// Missed counts the sent ticks for which an entity had no news, through loss or
 	// lack of budget, just before an update. For what changes in every tick,
 	// those are the changes that did not arrive in their tick.
 	Missed uint64
+	// Corrections counts the times that the server's state differed from the
+	// prediction, and Replayed the ticks that were run again.
+	Corrections, Replayed uint64
 }
 
 // Stats returns the counters. It is safe to call from any goroutine.
 func (c *Client) Stats() ClientStats {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	s := ClientStats{LinkStats: c.stats()}
+	s := ClientStats{LinkStats: c.stats(), Corrections: c.predictor.corrections.Load(), Replayed: c.predictor.replayed.Load()}
 	if r := c.receiver; r != nil {
 		s.Tick, s.Updates, s.Missed = r.Tick, r.Updates, r.Missed
 	}

@@ -8,10 +8,7 @@ import (
 
 	"github.com/tickwire/tickwire/internal/bits"
 	"github.com/tickwire/tickwire/internal/driver"
-	"github.com/tickwire/tickwire/internal/ghost"
 	"github.com/tickwire/tickwire/internal/link"
-	"github.com/tickwire/tickwire/internal/schema"
-	"github.com/tickwire/tickwire/internal/state"
 )
 
 // maxInbox bounds the bytes of messages that wait for a Poll. Unreliable ones
@@ -33,7 +30,7 @@ func (c *clientCore) Start(path driver.Path) {
 		MaxRate: defaultBandwidth, Period: link.KeepAlive, Timeout: defaultTimeout, MaxIncoming: link.MaxQueuedBytes,
 		FirstNumber: c.firstNumber,
 	})
-	c.send(now, true, nil)
+	c.send(now, true)
 }
 
 func (c *clientCore) Receive(at time.Duration, packet []byte) {
@@ -60,7 +57,7 @@ func (c *clientCore) read(at time.Duration, packet []byte) {
 	c.link.Release(at, c)
 	// Joining and closing do not wait for a Poll.
 	if c.why != nil || !c.joined() {
-		c.send(at, true, nil)
+		c.send(at, true)
 	}
 }
 
@@ -69,7 +66,7 @@ func (c *clientCore) Upkeep() {
 	defer c.mu.Unlock()
 	now := c.now()
 	c.watch(now)
-	c.send(now, c.why != nil, nil)
+	c.send(now, c.why != nil)
 }
 
 func (c *clientCore) Fail(err error) {
@@ -83,7 +80,7 @@ func (c *clientCore) Abandon() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.hearFarewell(c.now(), []byte{byte(Left)})
-	c.send(c.now(), true, nil)
+	c.send(c.now(), true)
 	c.release()
 }
 
@@ -115,6 +112,7 @@ func (c *clientCore) joined() bool {
 
 func (c *clientCore) watch(now time.Duration) {
 	if c.readPackets(); c.path != nil && !c.released {
+		c.receivedAt = max(c.receivedAt, now)
 		c.link.Release(now, c)
 		c.peer.watch(now)
 	}
@@ -128,7 +126,7 @@ func (c *clientCore) release() {
 }
 
 // send writes packets if due is set, or if messages or a keep-alive call for it.
-func (c *clientCore) send(now time.Duration, due bool, input *bits.Writer) {
+func (c *clientCore) send(now time.Duration, due bool) {
 	if c.path == nil || c.released {
 		return
 	}
@@ -144,12 +142,15 @@ func (c *clientCore) send(now time.Duration, due bool, input *bits.Writer) {
 		c.link.WantMore()
 	}
 	messages := min(budget, c.link.Waiting())
-	withInput := due && input != nil && input.Len() > 0 && c.receiver != nil && c.why == nil
+	var input *bits.Writer
+	if due && c.recorder != nil && c.why == nil {
+		input = c.recorder.Encode()
+	}
 	// Writes go once a tick, or sooner to be ahead of a message.
 	writing := (due || messages > 0 || c.link.Idle(now) >= link.KeepAlive) && budget > 0 && c.farewell == 0
 	for due = due || c.finished || c.link.Idle(now) >= link.KeepAlive; due || messages > 0; {
 		allowance := messages
-		if withInput || writing && c.writes.waiting() {
+		if input != nil || writing && c.writes.waiting() {
 			allowance = min(messages, 128) // which leaves room for both
 		}
 		used := c.link.Begin(&c.packet, now, allowance)
@@ -157,17 +158,18 @@ func (c *clientCore) send(now time.Duration, due bool, input *bits.Writer) {
 			messages = 0
 		}
 		reserved := 0
-		if withInput && c.packet.Room() >= input.Len()+2 {
+		if input != nil && c.packet.Room() >= input.Len()+2 {
 			reserved = input.Len()
 		}
 		wrote := c.writes.write(&c.packet, writing && !c.link.Full(), reserved+2)
 		if c.packet.Bool(reserved > 0); reserved > 0 {
 			c.packet.Bits(input.Bytes(), reserved)
+			c.recorder.Sent(c.packet.Number)
 		}
 		packet := c.link.Finish(&c.packet, now)
 		c.path.Send(0, packet)
 		budget -= len(packet)
-		withInput, due = false, (wrote || used > 0) && writing && c.writes.waiting() && budget > 0
+		input, due = nil, (wrote || used > 0) && writing && c.writes.waiting() && budget > 0
 	}
 	if c.finished {
 		c.release()
@@ -189,7 +191,9 @@ func (c *clientCore) tellCrowding(now time.Duration) {
 }
 
 func (c *clientCore) Verdict(number uint64, delivered bool) {
-	c.writes.verdict(number, delivered)
+	if c.writes.verdict(number, delivered); c.recorder != nil {
+		c.recorder.Verdict(number, delivered)
+	}
 	c.verdict(number, delivered)
 }
 
@@ -221,10 +225,17 @@ func (c *clientCore) Payload(r *bits.Reader) {
 	if c.receiver == nil || c.why != nil {
 		return
 	}
-	if c.receiver.Read(r); r.Failed() {
+	if c.receiver.ReadTick(r) {
+		c.readPreface(r)
+		c.receiver.Read(r)
+	}
+	if r.Failed() {
 		c.abort(ProtocolError, "a packet's state could not be decoded")
 	}
 }
+
+// Preview has nothing to take: state needs its order.
+func (c *clientCore) Preview(*bits.Reader) {}
 
 func (c *clientCore) control(data []byte) {
 	switch {
@@ -236,46 +247,4 @@ func (c *clientCore) control(data []byte) {
 	default:
 		c.abort(ProtocolError, "an unexpected control message")
 	}
-}
-
-func (c *clientCore) welcome(data []byte) {
-	if version := data[1]; version != wireVersion {
-		c.abort(Incompatible, fmt.Sprintf("the server speaks version %d of the wire, and the client %d", version, wireVersion))
-		return
-	}
-	r := bits.NewReader(data[2:])
-	tick, rate := state.Tick(r.Uint64()), int(r.Count(maxTickRate))
-	timeout := time.Duration(r.Count(uint32(maxTimeout.Milliseconds()))) * time.Millisecond
-	messageRate := time.Duration(max(r.Count(maxMessageRate), 1))
-	c.messageGap = time.Second / messageRate
-	c.requestTimeout = time.Duration(r.Count(uint32(maxTimeout.Milliseconds()))) * time.Millisecond
-	player := r.Text(schema.MaxName)
-	theirs, err := schema.Read(&r)
-	if err == nil && (tick <= 0 || tick > 1<<53 || rate == 0 || !hasChildOf(theirs)) {
-		err = errors.New("the welcome is malformed")
-	}
-	if err != nil {
-		c.abort(ProtocolError, err.Error())
-		return
-	}
-	if c.game != nil {
-		if err := schema.Compare(&c.game.schema, theirs); err != nil {
-			c.abort(Incompatible, err.Error())
-			return
-		}
-		theirs = &c.game.schema
-	}
-	c.schema, c.player, c.period = theirs, player, time.Second/time.Duration(rate)
-	c.link.SetTimeout(max(timeout, minTimeout))
-	c.receiver = ghost.NewReceiver(state.NewStore(theirs, state.RingFor(rate)), tick)
-	// The lane is empty, so this cannot fail.
-	_, _ = c.link.Send(c.receivedAt, link.Control, []byte{controlReady})
-}
-
-func hasChildOf(s *schema.Schema) bool {
-	if len(s.Components) == 0 {
-		return false
-	}
-	fields := s.Components[childOfComponent].Type.Fields
-	return len(fields) == 1 && fields[0].Type.Kind == schema.Ref
 }

@@ -15,10 +15,12 @@ const (
 	Destroyed    Departure = iota + 1 // the server despawned it
 	OutOfScope                        // it may appear again, under the same handle
 	Disconnected                      // the connection ended
+	Foreseen                          // the client predicts its despawn; it appears again if that was wrong
+	Mispredicted                      // the client predicted its spawn, wrongly
 )
 
 func (d Departure) String() string {
-	return [...]string{"no departure", "destroyed", "out of scope", "disconnected"}[d%4]
+	return [...]string{"no departure", "destroyed", "out of scope", "disconnected", "foreseen", "mispredicted"}[d%6]
 }
 
 // OnAppear adds a function that a client's Poll calls once when an entity
@@ -35,6 +37,24 @@ func (w *World) OnAppear(appear func(e Entity)) {
 func (w *World) OnDisappear(disappear func(e Entity, why Departure)) {
 	if w.onClient("OnDisappear") {
 		w.onDisappear = append(w.onDisappear, disappear)
+	}
+}
+
+func (w *World) announceArrival(index int32) {
+	if r := &w.records[index]; index != 0 && !r.announced {
+		r.announced = true
+		for _, appear := range w.onAppear {
+			appear(w.ids[index])
+		}
+	}
+}
+
+func (w *World) announceDeparture(index int32, why Departure) {
+	if r := &w.records[index]; r.announced {
+		r.announced = false
+		for _, disappear := range w.onDisappear {
+			disappear(w.ids[index], why)
+		}
 	}
 }
 
@@ -55,8 +75,11 @@ const noSlot = -1
 // must depart at once, to make way for its own return.
 func (r *replicator) noteGone(w *World, from *ghost.Receiver) bool {
 	for _, d := range from.Gone {
-		if index := w.find(entityOf(d.ID)); index != 0 {
+		if index := w.lookup(entityOf(d.ID)); index != 0 {
 			record := &w.records[index]
+			if record.member != 0 {
+				w.client.predictor.leave(index)
+			}
 			if record.slot, record.leaving = noSlot, OutOfScope; d.Destroyed {
 				record.leaving = Destroyed
 			}
@@ -76,7 +99,7 @@ func (c *Client) dismiss() {
 	// A parent waits with its child.
 	var kept map[int32]bool
 	for _, l := range r.leaving {
-		for index := w.find(l.entity); index != 0 && l.lastEvent > c.sorter.handled; index = w.records[index].parent {
+		for index := w.lookup(l.entity); index != 0 && l.lastEvent > c.sorter.handled; index = w.records[index].parent {
 			if kept == nil {
 				kept = map[int32]bool{}
 			}
@@ -84,7 +107,7 @@ func (c *Client) dismiss() {
 		}
 	}
 	c.mu.Lock()
-	r.collect(w, c.receiver, func(l leaver) bool { return !kept[w.find(l.entity)] })
+	r.collect(w, c.receiver, func(l leaver) bool { return !kept[w.lookup(l.entity)] })
 	c.mu.Unlock()
 	r.depart(w)
 }
@@ -92,14 +115,14 @@ func (c *Client) dismiss() {
 // collect lists the departures of the leavers that are ready, and reports whether there are any.
 func (r *replicator) collect(w *World, from *ghost.Receiver, ready func(leaver) bool) bool {
 	r.leaving = slices.DeleteFunc(r.leaving, func(l leaver) bool {
-		index := w.find(l.entity)
+		index := w.lookup(l.entity)
 		if w.records[index].leaving != 0 && ready(l) {
 			r.collectFamily(w, from, index)
 		}
 		return w.records[index].leaving == 0
 	})
 	if len(r.departures) > 0 {
-		r.leaving = slices.DeleteFunc(r.leaving, func(l leaver) bool { return w.records[w.find(l.entity)].leaving == 0 })
+		r.leaving = slices.DeleteFunc(r.leaving, func(l leaver) bool { return w.records[w.lookup(l.entity)].leaving == 0 })
 	}
 	return len(r.departures) > 0
 }
@@ -126,10 +149,8 @@ func (r *replicator) collectFamily(w *World, from *ghost.Receiver, index int32) 
 
 func (r *replicator) depart(w *World) {
 	for _, d := range r.departures {
-		for _, disappear := range w.onDisappear {
-			disappear(d.entity, d.why)
-		}
-		w.despawn(w.find(d.entity))
+		w.announceDeparture(w.lookup(d.entity), d.why)
+		w.despawn(w.lookup(d.entity))
 	}
 	r.departures = r.departures[:0]
 }
@@ -138,7 +159,7 @@ func (r *replicator) depart(w *World) {
 func (r *replicator) disconnect(w *World) {
 	r.broken, r.leaving = true, nil
 	var roots []int32
-	for index := int32(1); len(w.replicas) > 0 && int(index) < len(w.ids); index++ {
+	for index := int32(1); len(w.indexOf) > 0 && int(index) < len(w.ids); index++ {
 		if record := &w.records[index]; w.ids[index] != vacant && record.slot != 0 {
 			if record.slot, record.leaving = noSlot, cmp.Or(record.leaving, Disconnected); record.parent == 0 {
 				roots = append(roots, index)

@@ -27,6 +27,10 @@ func (c *Client) replicate() {
 	if w.game == nil && w.wire == nil {
 		w.adoptGeneric(c.schema)
 	}
+	if c.step.Dt == 0 {
+		c.step.Dt = 1 / float32(c.rules.cadence.TickRate)
+		c.predictor.step.Dt, w.seed = c.step.Dt, c.seed
+	}
 	for r.noteGone(w, c.receiver) {
 		c.unlocked(func() {
 			r.depart(w)
@@ -104,7 +108,9 @@ func applyValues(w *World, store *state.Store, g *ghost.Replica, before state.Vi
 			return err
 		}
 	}
-	g.Synced = g.Updated
+	if g.Synced = g.Updated; w.client.display.on {
+		w.client.display.stir(w, g.Local-1)
+	}
 	return nil
 }
 
@@ -117,13 +123,13 @@ func (r *replicator) parentFor(w *World, from *ghost.Receiver, slot int32) (pare
 		return 0, r.hasGlobals
 	}
 	// Two updates that swap a parent and child may arrive apart.
-	parent = w.find(wanted)
+	parent = w.lookup(wanted)
 	local := from.Ghosts[slot].Local
-	return parent, parent != 0 && (local == 0 || !w.liesUnder(parent, local-1))
+	return parent, parent != 0 && w.records[parent].slot != 0 && (local == 0 || !w.liesUnder(parent, local-1))
 }
 
 func (r *replicator) apply(w *World, from *ghost.Receiver, slot, parent int32) error {
-	g, e := &from.Ghosts[slot], &from.Store.Entities[slot]
+	g, e, p := &from.Ghosts[slot], &from.Store.Entities[slot], &w.client.predictor
 	var before state.View
 	if g.Local == 0 {
 		g.Local = r.admit(w, e, slot) + 1
@@ -131,39 +137,59 @@ func (r *replicator) apply(w *World, from *ghost.Receiver, slot, parent int32) e
 		before = w.records[g.Local-1].view
 	}
 	index := g.Local - 1
-	if w.records[index].view = g.View; index != 0 {
+	record := &w.records[index]
+	foreseen := record.member != 0
+	if before != g.View || record.parent != parent {
+		record.since, record.cut = max(g.Updated, 1), before != 0 && record.parent != parent && !foreseen
+	}
+	if record.view = g.View; index != 0 {
 		family.link(w, index, parent)
 	}
-	for component := 0; before != 0 && e.Shaped > g.Synced && component < len(w.wire); component++ {
-		if _, kept := e.Find(int32(component)); !kept && w.wire[component].row(index) >= 0 {
+	if id := entityOf(e.ID); g.Mode&ghost.Controlled != 0 {
+		w.controlled = id
+	} else if w.controlled == id {
+		w.controlled = Entity{}
+	}
+	switch g.Apart, g.Stated = p.wants(g), false; {
+	case g.Apart && foreseen:
+		p.memberOf(index).ghost = true
+	case g.Apart:
+		p.join(index)
+	case foreseen:
+		p.leave(index)
+		w.hide(index, false)
+		r.arrived = append(r.arrived, w.ids[index])
+	}
+	for component := 0; (before != 0 || foreseen) && e.Shaped > g.Synced && component < len(w.wire); component++ {
+		if _, kept := e.Find(int32(component)); !kept && w.wire[component].served(w, index) >= 0 {
 			w.wire[component].drop(w, index)
 		}
 	}
-	g.Stated = false
-	return applyValues(w, from.Store, g, before)
+	err := applyValues(w, from.Store, g, before)
+	for i := 0; g.Apart && !foreseen && i < len(p.columns); i++ {
+		p.columns[i].mirror(w, index)
+	}
+	return err
 }
 
+// admit finds a new ghost its entity, which the client may have predicted.
 func (r *replicator) admit(w *World, e *state.Entity, slot int32) (index int32) {
 	id := entityOf(e.ID)
 	if id == worldEntity {
-		r.hasGlobals = true
+		r.hasGlobals, w.records[0].slot = true, slot+1
 		return 0
 	}
-	index = w.allocate()
-	w.ids[index], w.replicas[id] = id, index
+	if index = w.indexOf[id]; index == 0 {
+		index = w.create(id)
+		r.arrived = append(r.arrived, id)
+	}
 	w.records[index].kind, w.records[index].slot = e.Kind, slot+1
-	r.arrived = append(r.arrived, id)
 	return index
 }
 
 func (r *replicator) announce(w *World) {
 	for _, e := range r.arrived {
-		for _, appear := range w.onAppear {
-			appear(e)
-		}
+		w.announceArrival(w.find(e))
 	}
 	r.arrived = r.arrived[:0]
-	for _, s := range w.wire {
-		s.notify()
-	}
 }

@@ -14,6 +14,7 @@ import (
 type clientHandlers struct {
 	commands map[uint8]func(from string, data []byte)
 	events   map[int]eventHandlers
+	actions  map[int]actionLogger
 	anyEvent func(name string, target Entity, fields Fields)
 	refusal  func(*Refusal)
 }
@@ -57,7 +58,8 @@ func (s *sorter) sort(c *Client) {
 	// Nothing more will come on a connection that has ended.
 	ready := func(e *envelope) bool {
 		ordered := e.lane == Ordered.tagged() && e.kind != messageRelay
-		ok := c.why != nil || c.replicator.hasGlobals && (!ordered || !blocked) && (e.number == 0 || c.receiver.Settled(e.target.id(), e.slot, e.tick))
+		ok := c.why != nil || c.replicator.hasGlobals && (!ordered || !blocked) &&
+			(e.number == 0 || c.receiver.Settled(e.target.id(), e.slot, e.tick) && c.predictor.reflects(e.target, e.tick))
 		blocked = blocked || ordered && !ok
 		return ok
 	}
@@ -163,6 +165,9 @@ func (c *Client) receiveEvent(e *envelope) error {
 		if fields := w.decoder().Read(&r, layout); !r.Failed() {
 			handle(layout.Name, e.target, fields)
 		}
+	}
+	if log := c.handlers.actions[index]; log != nil {
+		return log.confirm(e)
 	}
 	if handlers := c.handlers.events[index]; handlers != nil {
 		return handlers.handle(e.target, &e.body)

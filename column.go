@@ -18,11 +18,21 @@ type storage interface {
 	// row returns where an entity's component is, or -1.
 	row(index int32) int32
 	remove(w *World, index int32)
+	// hide takes an entity out of loops, or puts it back.
+	hide(index int32, hidden bool)
+	// isAttachment reports whether it is neither replicated nor rolled back.
+	isAttachment() bool
+	// watch has it tell the world's index of positions of its changes.
+	watch(w *World)
 
 	// The rest is for replicated components.
 
 	position(row int32) geom.Vec3
 	rotation(row int32) geom.Quat
+	positionIn(v View, index, row int32) geom.Vec3
+	rotationIn(v View, index, row int32) geom.Quat
+	// served returns the row that has the server's values of an entity, or -1.
+	served(w *World, index int32) int32
 	// form returns the wire form of what the game sees.
 	form(row int32) schema.Form
 	normalize(form schema.Form) schema.Form
@@ -49,9 +59,17 @@ type column[T any] struct {
 	tracked, shares bool
 	dirty           []int32
 	rows            queue.Indices
-	// overrides counts the rows that belong to one viewer.
-	overrides int
-	writes    ownerWrites[T]
+	count           int // of the rows that loops yield
+	// A client's steps may change a predictable column, and it draws a viewed one.
+	predictable, viewed, watched bool
+	writes                       ownerWrites[T]
+
+	order   *order // nil until a loop needs it
+	journal journal[T]
+	truthOf []int32 // by entity, plus one
+	shown   []shownRow[T]
+	// scratch and later hold values that are worked out for a view.
+	scratch, later T
 
 	onAdd, onRemove []func(Entity, T)
 	onChange        []func(Entity, T, T)
@@ -59,7 +77,7 @@ type column[T any] struct {
 }
 
 type page[T any] struct {
-	// An override's row is not among the used, and has noEntity.
+	// The row of an override or a truth is not among the used, and has noEntity.
 	used, overrides, dirty uint64
 	entities               [pageSize]int32
 	values                 [pageSize]T
@@ -85,37 +103,67 @@ func (c *column[T]) copyOf(value *T) T {
 
 // deepCopy is apart so that only its own copy escapes to the heap.
 func (c *column[T]) deepCopy(value T) T {
-	c.store.layout.Unshare(unsafe.Pointer(&value))
+	c.store.unshare(unsafe.Pointer(&value))
 	return value
 }
+
+// read returns a copy of a component, which in a step is the same on both sides.
+func (c *column[T]) read(w *World, index, row int32) T {
+	if w.mirrored {
+		return c.copyOf(c.rounded(w, index, row))
+	}
+	return c.copyOf(c.at(row))
+}
+
+func (c *column[T]) isAttachment() bool { return !c.rewinds() }
 
 func (c *column[T]) mayChange(w *World, index int32) bool {
 	return c.store.layout == nil || !w.isReplica(index) || w.mayChange(index, "A change to "+c.store.layout.Name)
 }
 
 func (c *column[T]) edit(w *World, index, row int32) *T {
-	p, i := c.pages[uint32(row)/pageSize], uint32(row)%pageSize
+	value := c.at(row)
 	switch {
 	case c.tracked:
-		if p.dirty == 0 {
-			c.dirty = append(c.dirty, row/pageSize)
+		c.touch(row)
+	case !c.rewinds():
+	case w.predicting:
+		if !c.foresee(w, index) {
+			return c.discard(w, value)
 		}
-		p.dirty |= 1 << i
 	case c.ownerMayWrite(w, index):
 		c.draft(w, index, row)
 	case !c.mayChange(w, index):
-		return new(c.copyOf(&p.values[i]))
+		return new(c.copyOf(value))
 	}
-	return &p.values[i]
+	if c.watched && index != noEntity {
+		c.lend(w, index, value)
+	}
+	return value
+}
+
+func (c *column[T]) touch(row int32) {
+	p := c.pages[uint32(row)/pageSize]
+	if p.dirty == 0 {
+		c.dirty = append(c.dirty, row/pageSize)
+	}
+	p.dirty |= 1 << (uint32(row) % pageSize)
 }
 
 func (c *column[T]) set(w *World, index int32, value T) bool {
 	row := c.row(index)
-	if (row < 0 || !c.ownerMayWrite(w, index)) && !c.mayChange(w, index) || w.records[index].despawning {
+	switch {
+	case w.records[index].despawning:
+		return false
+	case w.predicting && c.rewinds():
+		if !c.foresee(w, index) {
+			return false
+		}
+	case (row < 0 || !c.ownerMayWrite(w, index)) && !c.mayChange(w, index):
 		return false
 	}
 	if row < 0 {
-		if row = c.add(index); c.tracked {
+		if row = c.add(w, index); c.tracked {
 			w.server.attached(index, c.store.wire, row)
 		}
 	}
@@ -123,15 +171,30 @@ func (c *column[T]) set(w *World, index int32, value T) bool {
 		value = c.deepCopy(value)
 	}
 	*c.edit(w, index, row) = value
+	c.moved(w, index)
 	return true
 }
 
-func (c *column[T]) add(index int32) int32 {
+func (c *column[T]) add(w *World, index int32) int32 {
 	row := c.takeRow(index)
-	c.pages[row/pageSize].used |= 1 << (row % pageSize)
 	c.rowOf = queue.Extend(c.rowOf, int(index)+1)
 	c.rowOf[index] = row + 1
+	if c.hide(index, w.hidden > 0 && w.records[index].hidden); c.order != nil {
+		c.order.add(w, index, c.has)
+	}
 	return row
+}
+
+func (c *column[T]) hide(index int32, hidden bool) {
+	row := c.row(index)
+	if row < 0 {
+		return
+	}
+	p, bit := c.pages[row/pageSize], uint64(1)<<(row%pageSize)
+	c.count -= bits.OnesCount64(p.used & bit)
+	if p.used &^= bit; !hidden {
+		p.used, c.count = p.used|bit, c.count+1
+	}
 }
 
 func (c *column[T]) takeRow(index int32) int32 {
@@ -146,9 +209,10 @@ func (c *column[T]) takeRow(index int32) int32 {
 func (c *column[T]) freeRow(row int32) (last T) {
 	p, i := c.pages[row/pageSize], row%pageSize
 	last, p.values[i] = p.values[i], last
-	p.used &^= 1 << i
 	c.rows.Give(row)
-	c.writes.forget(row)
+	if c.writes.forget(row); int(row) < len(c.shown) {
+		c.shown[row] = shownRow[T]{}
+	}
 	return last
 }
 
@@ -156,7 +220,7 @@ func (c *column[T]) remove(w *World, index int32) {
 	if c.row(index) < 0 {
 		return
 	}
-	e, last := w.ids[index], c.take(index)
+	e, last := w.ids[index], c.take(w, index)
 	if c.tracked {
 		w.server.detached(index, c.store.wire)
 	}
@@ -165,8 +229,10 @@ func (c *column[T]) remove(w *World, index int32) {
 	}
 }
 
-func (c *column[T]) take(index int32) T {
+func (c *column[T]) take(w *World, index int32) T {
 	row := c.row(index)
+	c.hide(index, true)
+	c.moved(w, index)
 	c.rowOf[index] = 0
 	return c.freeRow(row)
 }
@@ -176,6 +242,7 @@ type serverColumn interface {
 	// commit quantises the rows that were edited, and audit checks all rows.
 	commit(s *server)
 	audit(s *server)
+	touch(row int32)
 	freeOverride(row int32)
 	rowsInUse() int
 	// acceptWrite applies an owner's write, and acceptProposal another's.
@@ -191,6 +258,10 @@ func (c *column[T]) commit(s *server) {
 		for p.dirty = 0; left != 0; left &= left - 1 {
 			i := int32(bits.TrailingZeros64(left) % pageSize)
 			row := n*pageSize + i
+			if index := p.entities[i]; s.foreseen && c.predictable && index != noEntity && s.world.records[index].predicted {
+				s.world.misfit(s.packer.Round(out.layout, unsafe.Pointer(&p.values[i])))
+				c.moved(s.world, index)
+			}
 			changed := out.commit(p.entities[i], row, unsafe.Pointer(&p.values[i]))
 			if out.layout.Revision != nil && c.overrodeOwner(s, row, changed) {
 				s.revise(p.entities[i], c.store.wire, row, false)

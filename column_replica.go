@@ -17,11 +17,17 @@ type notice[T any] struct {
 
 func (c *column[T]) receive(w *World, g *ghost.Replica, tables []*state.Table, from int32, before state.View) error {
 	index := g.Local - 1
-	row := c.row(index)
-	added := row < 0
-	if added {
-		row = c.add(index)
+	row, apart := c.row(index), g.Apart && c.predictable
+	if apart {
+		row = c.truthRow(index)
 	}
+	added := row < 0
+	if added && apart {
+		row = c.addTruth(index)
+	} else if added {
+		row = c.add(w, index)
+	}
+	c.moved(w, index)
 	value := c.at(row)
 	noted := added && before != 0 && len(c.onAdd) > 0
 	if noted {
@@ -35,14 +41,14 @@ func (c *column[T]) receive(w *World, g *ghost.Replica, tables []*state.Table, f
 	}
 	for _, t := range tables {
 		sees := g.View.Sees(t.Part.Audience)
-		stale := added || sees != before.Sees(t.Part.Audience) || sees && t.Changed(from) > g.Synced
+		stale := added || before == 0 || sees != before.Sees(t.Part.Audience) || sees && t.Changed(from) > g.Synced
 		if wrote && t.Part.FromOwner {
 			stale = overridden
 		}
 		if !stale {
 			continue
 		}
-		if len(c.onChange) > 0 && !added && !noted {
+		if len(c.onChange) > 0 && !added && before != 0 && !noted {
 			c.notices, noted = append(c.notices, notice[T]{entity: w.ids[index], before: *value}), true
 		}
 		switch base := unsafe.Pointer(value); {
@@ -71,8 +77,22 @@ func (c *column[T]) warm() warm.Sum {
 	return sum
 }
 
+func (c *column[T]) served(w *World, index int32) int32 {
+	if c.predictable && w.records[index].member != 0 {
+		return c.truthRow(index)
+	}
+	return c.row(index)
+}
+
 func (c *column[T]) drop(w *World, index int32) {
-	if last := c.take(index); len(c.onRemove) > 0 {
+	row := c.served(w, index)
+	last := *c.at(row)
+	if row == c.row(index) {
+		c.take(w, index)
+	} else {
+		c.freeTruth(index)
+	}
+	if len(c.onRemove) > 0 {
 		c.notices = append(c.notices, notice[T]{entity: w.ids[index], before: last, removed: true})
 	}
 }

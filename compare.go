@@ -29,7 +29,7 @@ func (s *server) compare(c *Client) error {
 	members := p.conn.sender.Members()
 	for _, index := range members {
 		e := s.world.ids[index]
-		theirs := c.world.find(e)
+		theirs := c.world.lookup(e)
 		if theirs == 0 && index != 0 {
 			return fmt.Errorf("it lacks entity %v", e)
 		}
@@ -37,9 +37,9 @@ func (s *server) compare(c *Client) error {
 			return fmt.Errorf("entity %v: %w", e, err)
 		}
 	}
-	if len(c.world.replicas) != len(members)-1 {
+	if len(c.world.indexOf) != len(members)-1 {
 		for e := range c.world.Entities() {
-			if index := s.world.find(e); c.world.isReplica(c.world.find(e)) && (index == 0 || !slices.Contains(members, index)) {
+			if index := s.world.find(e); c.world.records[c.world.lookup(e)].slot != 0 && (index == 0 || !slices.Contains(members, index)) {
 				return fmt.Errorf("it still has entity %v", e)
 			}
 		}
@@ -49,11 +49,11 @@ func (s *server) compare(c *Client) error {
 
 func (s *server) compareEntity(index int32, p *Player, client *World, theirs int32) error {
 	ours, e, view := s.world, s.world.ids[index], s.world.viewFor(index, p)
-	if ours.Parent(e) != client.Parent(e) || ours.Kind(e) != client.Kind(e) || index != 0 && view != client.records[theirs].view {
+	if ours.Parent(e) != client.handle(client.records[theirs].parent) || ours.records[index].kind != client.records[theirs].kind || index != 0 && view != client.records[theirs].view {
 		return errors.New("its parent, kind, owner or team differs")
 	}
 	for i, layout := range ours.schema.Components {
-		row, theirRow := ours.wire[i].row(index), client.wire[i].row(theirs)
+		row, theirRow := ours.wire[i].row(index), client.wire[i].served(client, theirs)
 		if at := p.findOverride(index, int32(i)); at >= 0 {
 			row = p.overrides[index][at].Row
 		}

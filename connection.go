@@ -7,6 +7,7 @@ import (
 	"github.com/tickwire/tickwire/internal/bits"
 	"github.com/tickwire/tickwire/internal/driver"
 	"github.com/tickwire/tickwire/internal/ghost"
+	"github.com/tickwire/tickwire/internal/input"
 	"github.com/tickwire/tickwire/internal/link"
 	"github.com/tickwire/tickwire/internal/schema"
 	"github.com/tickwire/tickwire/internal/scope"
@@ -39,12 +40,15 @@ type connection struct {
 	controls   uint64 // messages queued on the control lane
 	viewer     scope.Viewer
 	sender     ghost.Sender
+	inputs     input.Buffer
 	peer
 
 	openedAt time.Duration
 	change   scope.Change
 	reader   bits.Reader // of the message being handled
-	checks   schema.Guard
+	// messageView is the time of that message's view, or zero.
+	messageView float64
+	checks      schema.Guard
 	// addressed and addressedSlot are the outbox's scratch.
 	addressed     uint64
 	addressedSlot int32
@@ -61,11 +65,14 @@ func (s *server) Connect(now time.Duration, player, room string, path driver.Pat
 	}
 	c.tracer, c.events = study.Tracer, study.FirstNumber
 	c.open(now, path, link.Config{
-		MaxRate: config.Bandwidth, Period: max(s.period, study.Burst), Timeout: config.Timeout,
+		MaxRate: config.Bandwidth, Period: max(s.period*time.Duration(s.rules.cadence.Interval()), study.Burst), Timeout: config.Timeout,
 		MaxIncoming: MaxMessage + maxEnvelope, FirstNumber: study.FirstNumber,
 	})
 	maxPacket, _ := path.Size()
 	c.sender.Init(s.source, &c.link, maxPacket, c)
+	if c.sender.Predicting = s.foreseen; s.game.input != nil {
+		c.inputs.Init(s.game.input.words(), config.TickRate, s.store.Ring)
+	}
 	s.connections = append(s.connections, c)
 
 	p := s.seats[player]
@@ -89,23 +96,6 @@ func (s *server) Connect(now time.Duration, player, room string, path driver.Pat
 		c.welcome(now)
 	}
 	return c
-}
-
-func (c *connection) welcome(now time.Duration) {
-	s := c.server
-	var w bits.Writer
-	w.Write(controlWelcome|wireVersion<<8, 16)
-	w.Uint64(uint64(s.tick.Number))
-	w.Count(uint32(s.game.config.TickRate))
-	w.Count(uint32(s.game.config.Timeout.Milliseconds()))
-	w.Count(uint32(s.game.config.MessageRate))
-	w.Count(uint32(s.game.config.RequestTimeout.Milliseconds()))
-	w.Text(c.player.id)
-	w.Bits(s.schemaBits.Bytes(), s.schemaBits.Len())
-	var err error
-	if c.controls, err = c.link.Send(now, link.Control, w.Bytes()); err != nil {
-		c.close(now, newDisconnect(Incompatible, "the game's schema is too large to send"))
-	}
 }
 
 // playing reports whether the connection has a scope.
@@ -174,8 +164,27 @@ func (c *connection) Payload(r *bits.Reader) {
 		return
 	}
 	// Input comes last, so that a bad one spoils nothing else.
-	if s.writes.read(c, r); r.Bool() && (s.game.input == nil || !s.game.input.read(r, c.player, s.tick.Number)) || r.Failed() {
+	s.writes.read(c, r)
+	if c.readInput(r, c.link.Arrived()); r.Failed() {
 		s.counts.Malformed++
+	}
+}
+
+// Preview takes the input out of a packet that has come out of turn, as it cannot wait.
+func (c *connection) Preview(r *bits.Reader) {
+	if c.playing() {
+		c.server.writes.skip(r)
+		c.readInput(r, c.receivedAt)
+	}
+}
+
+func (c *connection) readInput(r *bits.Reader, arrived time.Duration) {
+	switch s := c.server; {
+	case !r.Bool():
+	case s.game.input == nil:
+		r.Fail()
+	default:
+		c.inputs.Read(r, s.tick.Number, s.due, arrived)
 	}
 }
 

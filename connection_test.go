@@ -79,7 +79,7 @@ func TestANewConnectionReplacesTheOldWithNoLeave(t *testing.T) {
 
 func TestASeatIsCountedOnceFromHandshakeToDeparture(t *testing.T) {
 	r := newRig(t, tw.Config{MaxPlayers: 3})
-	r.OnStep(func(*tw.Tick) {
+	r.System(tw.OnServer, 0, func(*tw.Tick) {
 		if r.stats().Players > 3 {
 			t.Fatal("the world is over its limit")
 		}

@@ -55,8 +55,19 @@ func Constants[T any](g *Game, tags ...Tags) *Table[T] {
 	return t
 }
 
-// checkPublic refuses options that only an entity's component can honour.
+// checkPublic refuses options that only a component or an input can honour.
 func checkPublic(layout *schema.Layout) error {
+	return errors.Join(checkDirections(layout), checkNoPress(layout))
+}
+
+func checkNoPress(layout *schema.Layout) error {
+	if path := layout.Pressed(); path != "" {
+		return fmt.Errorf("%s: press works only in an input; remove it", path)
+	}
+	return nil
+}
+
+func checkDirections(layout *schema.Layout) error {
 	for _, part := range layout.Parts {
 		if part.Direction != (schema.Direction{}) {
 			return fmt.Errorf("%s: to, from and once work only in a component; remove them", part.Name())

@@ -217,6 +217,7 @@ func connectionsOf(players []*Player) (connections []*connection) {
 func (ev *Events[T]) post(w *World, l letter, value T) {
 	s := w.server
 	switch {
+	case w.predicting: // the server's step sends it
 	case s == nil:
 		w.problem("send "+ev.layout.Name, "a client tried to send %s to players, so it was not sent; use Send", ev.layout.Name)
 	case l.viewers && !w.Alive(l.target):

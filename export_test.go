@@ -27,6 +27,6 @@ func (ev *Events[T]) SendAnyway(c *Client, target Entity, value T) error {
 // Flood sends packets with no regard for the budget.
 func (c *Client) Flood(packets int) {
 	for range packets {
-		(*clientCore)(c).send(c.now(), true, nil)
+		(*clientCore)(c).send(c.now(), true)
 	}
 }

@@ -1,92 +1,17 @@
 package tickwire
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"log"
-	"math"
 	"reflect"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/tickwire/tickwire/internal/bits"
 	"github.com/tickwire/tickwire/internal/driver"
-	"github.com/tickwire/tickwire/internal/link"
 	"github.com/tickwire/tickwire/internal/schema"
 )
-
-// Config holds a game's settings. The zero value works. Only the server's
-// Config counts; a client learns what it needs on joining.
-type Config struct {
-	// TickRate is the steps in a second, from 1 to 128. The default is 30.
-	TickRate int
-	// ViewRadius is how far players see, until [Player.SetViewRadius] says
-	// otherwise. The default, zero, shows them their whole zone.
-	ViewRadius float32
-	// ViewMargin is how much further an entity must go before it leaves scope,
-	// so that one on the border does not flicker. The default is a tenth of
-	// the view radius.
-	ViewMargin float32
-	// ScopeInterval is the most ticks between two checks of a player's scope,
-	// from 1 to 64. The default is 4. Spawns, despawns and changes of zone,
-	// owner, parent or visibility take effect in their own tick.
-	ScopeInterval int
-	// MaxPlayers bounds the players, joining ones included. The default is 4,096.
-	MaxPlayers int
-	// Bandwidth caps the bytes a second that each client is sent; congestion
-	// may lower that. The default is 512 KiB, and the least 4 KiB.
-	Bandwidth int
-	// Timeout is how long either side may be silent, from 2 seconds to 2
-	// minutes. The default is 10 seconds.
-	Timeout time.Duration
-	// MessageRate bounds the commands, events and requests that each client may
-	// send in a second, with four seconds' worth at once. The default is 256.
-	MessageRate int
-	// RequestTimeout is how long a client waits for a reply. The default is 5 seconds.
-	RequestTimeout time.Duration
-}
-
-const (
-	maxTickRate      = 128
-	maxMessageRate   = 1 << 14
-	defaultBandwidth = 512 << 10
-	defaultTimeout   = 10 * time.Second
-	minTimeout       = 2 * time.Second
-	maxTimeout       = 2 * time.Minute
-)
-
-func (c Config) withDefaults() (Config, error) {
-	c.TickRate = cmp.Or(c.TickRate, 30)
-	c.ScopeInterval = cmp.Or(c.ScopeInterval, 4)
-	c.MaxPlayers = cmp.Or(c.MaxPlayers, 4096)
-	c.Bandwidth = cmp.Or(c.Bandwidth, defaultBandwidth)
-	c.Timeout = cmp.Or(c.Timeout, defaultTimeout)
-	c.MessageRate = cmp.Or(c.MessageRate, 256)
-	c.RequestTimeout = cmp.Or(c.RequestTimeout, 5*time.Second)
-	return c, errors.Join(
-		checkRange("Config.MessageRate", c.MessageRate, 1, maxMessageRate),
-		checkRange("Config.RequestTimeout", c.RequestTimeout, time.Millisecond, maxTimeout),
-		checkRange("Config.TickRate", c.TickRate, 1, maxTickRate),
-		checkRange("Config.ViewRadius", c.ViewRadius, 0, maxLength),
-		checkRange("Config.ViewMargin", c.ViewMargin, 0, maxLength),
-		checkRange("Config.ScopeInterval", c.ScopeInterval, 1, 64),
-		checkRange("Config.MaxPlayers", c.MaxPlayers, 1, 1<<15),
-		checkRange("Config.Bandwidth", c.Bandwidth, link.MinRate, math.MaxInt32),
-		checkRange("Config.Timeout", c.Timeout, minTimeout, maxTimeout),
-	)
-}
-
-// maxLength keeps the square of a distance within a float32.
-const maxLength = 1e18
-
-func checkRange[T cmp.Ordered](name string, v, least, most T) error {
-	if v >= least && v <= most {
-		return nil
-	}
-	return fmt.Errorf("%s is %v; it must be from %v to %v", name, v, least, most)
-}
 
 // Game is a game's declarations: its data and its rules. It holds no state, so
 // one Game can serve any number of servers and clients.
@@ -110,10 +35,16 @@ type Game struct {
 	events, requests []incoming
 	limits           int // of events and requests
 	parents          *Store[childOf]
+	teleports        *Store[teleported]
 	globals          []Trait
+	sized            []component // those with an Extent
+	// steps counts the systems that run in prediction, and actions their types.
+	steps, actions int
+	smooth         bool // whether any component blends
 
 	onStart          []func(*World)
 	systems          []system
+	onRollback       []func(*Tick)
 	onJoin, onRejoin []func(*Tick, *Player)
 	onLeave          []func(*Tick, *Player, *Disconnect)
 	filter           func(*Player, Entity) bool
@@ -126,7 +57,7 @@ func NewGame(name string, config Config) *Game {
 	var err error
 	g.config, err = config.withDefaults()
 	g.declare(func() error { return errors.Join(err, checkName("the game", name)) })
-	g.parents = Component[childOf](g)
+	g.parents, g.teleports = Component[childOf](g), Component[teleported](g)
 	return g
 }
 

@@ -29,7 +29,7 @@ func Global[T any](g *Game, initial T, tags ...Tags) *Value[T] {
 // Get returns a copy of the value. A client has it from its first Poll.
 func (v *Value[T]) Get(w *World) (value T) {
 	if c := v.store.in(w); c.row(0) >= 0 {
-		return c.copyOf(c.at(c.row(0)))
+		return c.read(w, 0, c.row(0))
 	}
 	return value
 }

@@ -3,11 +3,13 @@ package tickwire
 import (
 	"errors"
 	"fmt"
+	"math"
+	"slices"
+	"time"
 	"unsafe"
 
-	"github.com/tickwire/tickwire/internal/bits"
+	"github.com/tickwire/tickwire/internal/input"
 	"github.com/tickwire/tickwire/internal/schema"
-	"github.com/tickwire/tickwire/internal/state"
 )
 
 // maxInputBytes keeps an input small beside a packet.
@@ -15,66 +17,255 @@ const maxInputBytes = 128
 
 // Input is a game's type of input.
 type Input[T any] struct {
+	game   *Game
+	tags   []Tags
 	layout *schema.Layout
+	flat   *schema.Flat
 	handle func(*Tick, Entity, T)
+	guess  func(last T, age int) (T, bool)
+	played *Store[played[T]] // nil unless it is broadcast
+}
+
+// played is the last input that has come for a controlled entity, and its age in ticks.
+type played[T any] struct {
+	Input T
+	Age   uint8 `net:"delta=linear"`
 }
 
 // inputType is an Input of any type.
 type inputType interface {
-	read(r *bits.Reader, p *Player, tick state.Tick) bool
-	run(t *Tick, p *Player)
+	words() *schema.Flat
+	// serve runs a tick's inputs on the server, and predict on a client.
+	serve(s *server)
+	predict(c *Client, t *Tick)
+	// withdraw stops broadcasting a player's input.
+	withdraw(p *Player)
 }
 
-// OnInput declares the game's one input type, whose fields take the same tags
-// as a component's. In each tick the server calls handle once for each player's
-// controlled entity, with their newest input. An input names no entity, so no
-// client can drive another's. It is repeated for up to a quarter of a second
-// while no newer one arrives. An entity in it that the player does not see is
-// read as none.
+// OnInput declares the game's one input type. In each tick, handle gets each
+// player's controlled entity and their input for that tick: on the server, and
+// ahead of it on the client if that predicts the entity. An input names no entity
+// to drive, so no client can drive another's.
+//
+// Its fields have fixed sizes, and take the same tags as a component's. Both
+// sides get them as quantised. An entity that the player does not see is read as none.
 func OnInput[T any](g *Game, handle func(t *Tick, e Entity, input T), tags ...Tags) *Input[T] {
-	in := &Input[T]{handle: handle}
+	in := &Input[T]{game: g, tags: tags, handle: handle, flat: &schema.Flat{}}
 	g.declare(func() (err error) {
 		if g.input != nil {
 			return errors.New("the game has two input types; join them into one struct")
 		}
 		g.input = in
-		if in.layout, err = compile[T](&g.schema.Inputs, tags); err == nil && in.layout.MaxBytes(schema.AnyPart) > maxInputBytes {
-			err = fmt.Errorf("%s can take %d bytes, and an input at most %d; lower the max of its collections, or use a command",
-				in.layout.Name, in.layout.MaxBytes(schema.AnyPart), maxInputBytes)
+		if in.layout, err = compile[T](&g.schema.Inputs, tags); err == nil {
+			in.flat, err = in.layout.Flatten()
 		}
-		return errors.Join(err, checkHook(handle), checkPublic(in.layout))
+		if size := in.layout.MaxBytes(schema.AnyPart); err == nil && size > maxInputBytes {
+			err = fmt.Errorf("%s takes %d bytes, and an input at most %d; narrow its fields, or use an event", in.layout.Name, size, maxInputBytes)
+		}
+		return errors.Join(err, checkHook(handle), checkDirections(in.layout))
 	})
 	return in
 }
 
-// Set gives a client the input to send, once a tick, until the next Set.
-func (in *Input[T]) Set(c *Client, input T) {
-	value, ok := c.inputValue.(*T)
+// OnMissing replaces the rule for a tick whose input has not come. Guess gets the
+// last that has, without its presses, and its age in ticks. It returns the input
+// to use, or false for the handler not to run. By default the last is repeated for
+// a quarter of a second.
+func (in *Input[T]) OnMissing(guess func(last T, age int) (T, bool)) {
+	in.game.declare(func() error {
+		in.guess = guess
+		return checkHook(guess)
+	})
+}
+
+// Broadcast sends each input on to all who see the entity that it drove. Those
+// who predict that entity, being [PredictedByAll], then run the handler for it
+// too, guessing at the inputs that are still to come.
+func (in *Input[T]) Broadcast() {
+	tags := Tags{}
+	for _, t := range in.tags {
+		for path, tag := range t {
+			tags["Input."+path] = tag
+		}
+	}
+	if in.played == nil && in.game.Err() == nil {
+		in.played = declareComponent[played[T]](in.game, tags)
+		in.played.unpredicted = true
+	}
+}
+
+// Of returns the last input that has driven an entity, if input is broadcast.
+func (in *Input[T]) Of(w *World, e Entity) (input T, ok bool) {
+	if in.played == nil {
+		return input, false
+	}
+	last, ok := in.played.Get(w, e)
+	return last.Input, ok
+}
+
+// heldInput is a client's input as the game gave it.
+type heldInput[T any] struct {
+	value T
+	words []uint32
+}
+
+// Set gives a client its input, until the next Set. Call it in every frame, before Poll.
+//
+// A bool that has become true is so in the next tick, even if it is false again
+// by then. One tagged press is true in that tick alone, and the tick gets the
+// other fields as they were at the press.
+func (in *Input[T]) Set(c *Client, value T) {
+	if c.game != in.game {
+		panic("tickwire: the input was declared for another Game than this client's")
+	}
+	held, ok := c.held.(*heldInput[T])
 	if !ok {
-		value = new(T)
-		c.inputValue = value
+		held = &heldInput[T]{words: make([]uint32, len(in.flat.Words))}
+		c.held, c.latch = held, input.NewLatch(in.flat)
 	}
-	*value = input
-	c.input.Reset()
-	c.packer.Write(&c.input, in.layout, schema.AnyPart, unsafe.Pointer(value))
-	c.world.misfits(&c.packer)
+	held.value = value
+	c.world.misfit(in.flat.Pack(unsafe.Pointer(&held.value), held.words))
+	c.latch.Set(held.words, c.seenTime())
 }
 
-func (in *Input[T]) read(r *bits.Reader, p *Player, tick state.Tick) bool {
-	if p.input == nil {
-		p.input = new(T)
+// Get returns what Set was last given, unquantised. Adding the mouse's movement
+// to it, and drawing from it, gives an aim that turns in every frame.
+func (in *Input[T]) Get(c *Client) (value T) {
+	if held, ok := c.held.(*heldInput[T]); ok {
+		return held.value
 	}
-	if p.inputTick = tick; in.layout.Read(r, schema.AnyPart, unsafe.Pointer(p.input.(*T)), p.conn.guard()) != nil {
-		p.inputTick = 0
-	}
-	return p.inputTick != 0
+	return value
 }
 
-func (in *Input[T]) run(t *Tick, p *Player) {
-	if p.inputTick == 0 || p.conn.kicked() || t.Number-p.inputTick > int64(p.server.game.config.TickRate/4+1) {
+func (in *Input[T]) words() *schema.Flat { return in.flat }
+
+// scratch returns a world's place for an input, which spares each tick an allocation.
+func (in *Input[T]) scratch(w *World) *T {
+	if w.input == nil {
+		w.input = new(T)
+	}
+	return w.input.(*T)
+}
+
+// apply runs the handler for an input of some age.
+func (in *Input[T]) apply(t *Tick, e Entity, value *T, age int) {
+	switch use := true; {
+	case age == 0:
+	case in.guess != nil:
+		if *value, use = in.guess(*value, age); !use {
+			return
+		}
+		in.layout.RoundWords(unsafe.Pointer(value))
+	case age > input.Grace(t.World.rules().cadence.TickRate):
 		return
 	}
-	if e := p.Controlled(); e != (Entity{}) {
-		in.handle(t, e, *p.input.(*T))
+	in.handle(t, e, *value)
+	t.World.near.release()
+}
+
+func (in *Input[T]) serve(s *server) {
+	w, t, players := s.world, &s.tick, s.players
+	if in.played != nil {
+		// Clients that run the handler for several entities must do so in the same order.
+		s.turns = append(s.turns[:0], players...)
+		players = s.turns
+		slices.SortStableFunc(players, func(a, b *Player) int { return a.controlled.compare(b.controlled) })
+		for _, p := range players {
+			if p.played != p.Controlled() {
+				in.withdraw(p)
+			}
+		}
 	}
+	value := in.scratch(w)
+	for _, p := range players {
+		frame, age := p.conn.inputs.Use(t.Number)
+		e := p.Controlled()
+		if frame == nil || e == (Entity{}) || p.conn.kicked() {
+			continue
+		}
+		if *value = *new(T); in.flat.Unpack(unsafe.Pointer(value), frame, p.conn.guard()) != nil && age == 0 {
+			s.counts.Malformed++
+		}
+		if p.played = e; in.played != nil {
+			in.played.Set(w, e, played[T]{*value, uint8(min(age, math.MaxUint8))})
+		}
+		in.apply(t, e, value, age)
+	}
+}
+
+func (in *Input[T]) withdraw(p *Player) {
+	if in.played != nil {
+		in.played.Remove(p.server.world, p.played)
+	}
+	p.played = Entity{}
+}
+
+func (in *Input[T]) predict(c *Client, t *Tick) {
+	w, p := c.world, &c.predictor
+	if in.played == nil {
+		if index := w.find(w.controlled); index != 0 && p.isMember(index) {
+			in.predictOwn(c, t)
+		}
+		return
+	}
+	others := in.played.in(w)
+	p.order.each(w, p.isMember, func(index int32) bool {
+		if row := others.row(index); w.ids[index] == w.controlled {
+			in.predictOwn(c, t)
+		} else if row >= 0 {
+			last, value := others.at(row), in.scratch(w)
+			age := int(last.Age) + int(max(t.Number-p.memberOf(index).heard, 0))
+			if *value = last.Input; age > 0 {
+				in.flat.Release(unsafe.Pointer(value))
+			}
+			in.apply(t, w.ids[index], value, age)
+		}
+		return true
+	})
+}
+
+func (in *Input[T]) predictOwn(c *Client, t *Tick) {
+	if c.recorder == nil {
+		return
+	}
+	frame, age := c.recorder.Use(t.Number)
+	if frame == nil {
+		return
+	}
+	w, value := c.world, in.scratch(c.world)
+	if c.guard.Sees == nil {
+		c.guard.Sees = func(index, generation uint32) bool { return w.Alive(Entity{index, generation}) }
+	}
+	*value = *new(T)
+	if err := in.flat.Unpack(unsafe.Pointer(value), frame, &c.guard); err != nil {
+		w.problem("input", "%w, so it was taken as zero", err)
+	}
+	in.apply(t, w.controlled, value, age)
+}
+
+// Controlled returns the entity that the client's input drives, or none.
+func (c *Client) Controlled() Entity {
+	if c.world.Alive(c.world.controlled) {
+		return c.world.controlled
+	}
+	return Entity{}
+}
+
+// InputStats counts the inputs of a player's connection.
+type InputStats struct {
+	// OnTime counts the ticks that had their own input, and Missed those since the first that had not.
+	OnTime, Missed uint64
+	// Rejected counts the packets whose input was over a second early, or over a quarter of one late.
+	Rejected uint64
+	// Wait is the mean time from an input's arrival to its tick.
+	Wait time.Duration
+}
+
+// InputStats returns the counters.
+func (p *Player) InputStats() InputStats {
+	if p.conn == nil {
+		return InputStats{}
+	}
+	s := p.conn.inputs.Stats
+	return InputStats{s.OnTime, s.Missed, s.Rejected, s.Waited / time.Duration(max(s.Buffered, 1))}
 }

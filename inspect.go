@@ -49,7 +49,7 @@ func (w *World) inspect(index int32) map[string]Fields {
 	components := map[string]Fields{}
 	for i, s := range w.wire {
 		row, layout := s.row(index), w.schema.Components[i]
-		if row < 0 || i == childOfComponent {
+		if row < 0 || i < builtinComponents {
 			continue
 		}
 		form := slices.Clone(s.form(row))
@@ -104,6 +104,13 @@ func (c *genericColumn) drop(w *World, index int32) { c.remove(w, index) }
 func (c *genericColumn) form(row int32) schema.Form { return c.forms[row] }
 func (c *genericColumn) warm() warm.Sum             { return warm.Slice(c.forms) }
 func (c *genericColumn) notify()                    {}
+func (c *genericColumn) hide(int32, bool)           {}
+func (c *genericColumn) watch(*World)               {}
+func (c *genericColumn) isAttachment() bool         { return false }
+
+func (c *genericColumn) served(_ *World, index int32) int32        { return c.row(index) }
+func (c *genericColumn) positionIn(_ View, _, row int32) geom.Vec3 { return c.position(row) }
+func (c *genericColumn) rotationIn(_ View, _, row int32) geom.Quat { return c.rotation(row) }
 
 func (c *genericColumn) receive(_ *World, g *ghost.Replica, tables []*state.Table, row int32, _ state.View) error {
 	index := g.Local - 1

@@ -117,6 +117,9 @@ func (c *Client) compose(kind, index int, target Entity) (*bits.Writer, error) {
 	c.message.Count(uint32(kind))
 	c.message.Count(uint32(index))
 	writeTarget(&c.message, target)
+	if kind != messageProposal {
+		c.writeView(&c.message)
+	}
 	return &c.message, nil
 }
 
@@ -133,7 +136,7 @@ func (s *server) dispatch(from *connection, lane link.Lane, data []byte) {
 	}
 	from.handled(lane, data)
 	from.player.speaker = from
-	defer func() { from.player.speaker = nil }()
+	defer func() { from.player.speaker, from.messageView = nil, 0 }()
 	if lane&link.Tagged == 0 {
 		s.dispatchCommand(from, lane, data)
 		return
@@ -142,6 +145,9 @@ func (s *server) dispatch(from *connection, lane link.Lane, data []byte) {
 	r, g, delivery := &from.reader, s.game, deliveryOf(lane)
 	kind, index := r.Count(messageKinds-1), int(r.Count(1<<16))
 	target := readTarget(r)
+	if kind == messageEvent || kind == messageRequest {
+		from.messageView = max(readView(r, s.tick.Number), 1)
+	}
 	switch {
 	case r.Failed():
 		s.counts.Malformed++

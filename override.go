@@ -33,7 +33,7 @@ func (s *Store[T]) EditFor(p *Player, e Entity) *T {
 	}
 	row := c.takeRow(noEntity)
 	c.pages[row/pageSize].overrides |= 1 << (row % pageSize)
-	if c.overrides++; ordinary >= 0 {
+	if ordinary >= 0 {
 		*c.at(row) = c.copyOf(c.at(ordinary))
 	}
 	a := state.Attachment{Component: s.wire, Row: row}
@@ -93,7 +93,6 @@ func (s *server) freeOverride(a state.Attachment) {
 
 func (c *column[T]) freeOverride(row int32) {
 	c.pages[row/pageSize].overrides &^= 1 << (row % pageSize)
-	c.overrides--
 	c.freeRow(row)
 }
 

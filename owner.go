@@ -14,7 +14,7 @@ import (
 func OwnedBy(p *Player) Trait {
 	return traitFunc(func(w *World, index int32) {
 		switch {
-		case w.records[index].despawning:
+		case w.records[index].despawning, w.predicting:
 		case w.server == nil || p != nil && (p.server != w.server || !p.joined):
 			w.misplaced++
 			w.problem("owner", "OwnedBy needs a player who is in this world, on the server, so it had no effect")
@@ -30,7 +30,7 @@ func OwnedBy(p *Player) Trait {
 // own, it is in scope when its holder is. Clients are not told who holds what.
 func HeldBy(holder Entity) Trait {
 	return traitFunc(func(w *World, index int32) {
-		if w.mayHang("HeldBy", index, holder) {
+		if !w.predicting && w.mayHang("HeldBy", index, holder) {
 			w.hand(index, w.find(holder), nil)
 		}
 	})
@@ -76,7 +76,7 @@ func (p *Player) SetTeam(team Team) {
 	if c := p.conn; c != nil {
 		c.scopeDue = true
 		for i, index := range c.sender.Members() {
-			c.sender.SetView(c.sender.Slots()[i], p.server.world.viewFor(index, p))
+			c.sender.SetView(c.sender.Slots()[i], p.server.world.viewFor(index, p), p.server.modeFor(index, p))
 		}
 	}
 }
@@ -88,10 +88,14 @@ func (p *Player) Team() Team { return p.team }
 func (w *World) Owner(e Entity) *Player { return w.records[w.find(e)].owner }
 
 // Holder returns the entity that holds another, or none.
-func (w *World) Holder(e Entity) Entity { return estate.above(w, e) }
+func (w *World) Holder(e Entity) Entity { return w.handle(w.records[w.find(e)].held.parent) }
 
 // Held yields what an entity holds directly. The loop may despawn or move them.
-func (w *World) Held(e Entity) iter.Seq[Entity] { return estate.below(w, e) }
+func (w *World) Held(e Entity) iter.Seq[Entity] {
+	return func(yield func(Entity) bool) {
+		estate.below(w, w.find(e))(func(index int32) bool { return yield(w.ids[index]) })
+	}
+}
 
 // Team returns the team that an entity is on, on the server.
 func (w *World) Team(e Entity) Team { return w.records[w.find(e)].side }
@@ -104,7 +108,7 @@ func (w *World) Friendly(e Entity) bool {
 	return w.records[w.find(e)].view&state.Friend == state.Friend
 }
 
-// inherit works out an entity's owner and team again, and passes them down.
+// inherit works out an entity's owner, team and prediction again, and passes them down.
 func (s *server) inherit(index int32) {
 	w := s.world
 	r := &w.records[index]
@@ -113,18 +117,26 @@ func (s *server) inherit(index int32) {
 	if r.player != nil {
 		owner, side = r.player, r.player.team
 	}
-	if side = cmp.Or(r.team, side); owner == r.owner && side == r.side || r.despawning {
+	side, prediction := cmp.Or(r.team, side), cmp.Or(r.foresight, above.prediction)
+	if owner == r.owner && side == r.side && prediction == r.prediction || r.despawning {
 		return
 	}
-	r.side = side
+	r.side, r.prediction = side, prediction
 	s.setOwner(index, owner)
-	for sender, slot := range s.source.Watchers(index) {
-		sender.SetView(slot, w.viewFor(index, sender.Ranker.(*connection).player))
-	}
+	s.repredict(index)
+	s.review(index)
 	for _, tree := range [...]tree{family, estate} {
 		for below := tree.of(w, index).firstChild; below != 0; below = tree.of(w, below).nextSibling {
 			s.inherit(below)
 		}
+	}
+}
+
+// review brings each client's view of an entity up to date.
+func (s *server) review(index int32) {
+	for sender, slot := range s.source.Watchers(index) {
+		p := sender.Ranker.(*connection).player
+		sender.SetView(slot, s.world.viewFor(index, p), s.modeFor(index, p))
 	}
 }
 

@@ -17,10 +17,8 @@ type Player struct {
 	speaker *connection
 	joined  bool
 
-	// input is a *T of the game's input type, which arrived before inputTick.
-	input      any
-	inputTick  state.Tick
-	controlled Entity
+	// played is the entity that their last input drove.
+	controlled, played Entity
 
 	viewpoint Entity
 	// fixedView is set once the game has chosen the viewpoint.
@@ -81,7 +79,9 @@ func (s *server) leave(p *Player, why *Disconnect) {
 		leave(&s.tick, p, why)
 	}
 	s.leaver = nil
-	p.clearOverrides()
+	if p.clearOverrides(); s.game.input != nil {
+		s.game.input.withdraw(p)
+	}
 	for p.joined = false; len(p.owned) > 0; {
 		s.world.despawn(p.owned[len(p.owned)-1])
 	}
@@ -93,8 +93,14 @@ func (p *Player) Control(e Entity) {
 	if w := p.server.world; w.Owner(e) != p {
 		w.Set(e, OwnedBy(p))
 	}
+	before := p.controlled
 	if p.controlled = e; !p.fixedView {
 		p.viewpoint = e
+	}
+	for _, changed := range [...]Entity{before, e} {
+		if index := p.server.world.find(changed); index != 0 {
+			p.server.review(index)
+		}
 	}
 }
 

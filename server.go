@@ -27,7 +27,11 @@ type server struct {
 	world   *World
 	options driver.ServerOptions
 	period  time.Duration
-	now     time.Duration
+	rules   timeRules
+	// now is when the last tick began, and due when that of tick is expected to.
+	now, due time.Duration
+	// foreseen is set once the game may have predicted entities.
+	foreseen bool
 	// tick is the one being built: a change made between two steps belongs to the next.
 	tick Tick
 
@@ -39,6 +43,7 @@ type server struct {
 
 	connections []*connection
 	players     []*Player // those who have joined, in that order
+	turns       []*Player // scratch space
 	leaver      *Player   // the one in OnLeave
 	seats       map[string]*Player
 	opened      int
@@ -64,10 +69,11 @@ type server struct {
 
 // worker is one core's scratch space.
 type worker struct {
-	ghosts ghost.Worker
-	packet link.Packet
-	search scope.Search
-	pinned []int32
+	ghosts  ghost.Worker
+	packet  link.Packet
+	preface bits.Writer
+	search  scope.Search
+	pinned  []int32
 }
 
 func init() {
@@ -84,16 +90,19 @@ func newServer(g *Game, options driver.ServerOptions) (*server, error) {
 	if err := g.freeze(); err != nil {
 		return nil, err
 	}
+	rules := g.config.timeRules()
 	s := &server{
 		game: g, options: options, seats: map[string]*Player{},
+		rules: rules, foreseen: g.predicts() && g.config.Prediction != Unpredicted,
 		period: time.Second / time.Duration(g.config.TickRate),
-		store:  state.NewStore(&g.schema, state.RingFor(g.config.TickRate)),
+		store:  state.NewStore(&g.schema, rules.ring()),
 		index:  scope.NewIndex(cmp.Or(g.config.ViewRadius/2, 64)),
 	}
 	s.source = ghost.NewSource(s.store)
 	s.scoping.server, s.encoding.server, s.sending.server = s, s, s
 	g.schema.Write(&s.schemaBits)
 	s.world = newWorld(g, s, g.reporter(options.Problems))
+	s.world.seed = options.Seed
 	s.tick = Tick{World: s.world, Dt: 1 / float32(g.config.TickRate)}
 
 	s.begin(1)
@@ -117,12 +126,13 @@ func newServer(g *Game, options driver.ServerOptions) (*server, error) {
 func (s *server) begin(tick state.Tick) {
 	s.tick.Number = tick
 	s.source.Begin(tick)
+	s.world.forgetDraws()
 }
 
 func (s *server) Period() time.Duration { return s.period }
 
 func (s *server) Tick(now time.Duration, runner driver.Runner) {
-	s.now = now
+	s.now, s.due = now, now
 	for len(s.workers) < runner.Workers() {
 		s.workers = append(s.workers, new(worker))
 	}
@@ -131,11 +141,14 @@ func (s *server) Tick(now time.Duration, runner driver.Runner) {
 	s.commit()
 	s.updateScopes(runner)
 	s.outbox.flush(s)
-	for _, c := range s.connections {
-		c.sender.Forecast()
+	if s.sending.state = s.rules.cadence.Sends(s.tick.Number); s.sending.state {
+		for _, c := range s.connections {
+			c.sender.Forecast()
+		}
+		runner.Run(&s.encoding, s.source.Seal())
 	}
-	runner.Run(&s.encoding, s.source.Seal())
 	runner.Run(&s.sending, len(s.connections))
+	s.due += s.period
 	s.begin(s.tick.Number + 1)
 	s.world.setBusy(false)
 }
@@ -159,12 +172,11 @@ func (s *server) step() {
 	if s.paused {
 		return
 	}
-	if input := s.game.input; input != nil {
-		for _, p := range s.players {
-			input.run(t, p)
-		}
+	if s.share(true); s.game.input != nil {
+		s.game.input.serve(s)
 	}
 	s.game.runSystems(OnServer, t)
+	s.share(false)
 }
 
 // retire sees off the player of a closing connection, and reports whether the

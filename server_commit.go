@@ -12,7 +12,9 @@ import (
 
 func (s *server) spawned(index int32) {
 	s.store.Create(index, s.world.ids[index].id(), s.world.records[index].kind, s.tick.Number)
-	s.world.records[index].newborn = true
+	r := &s.world.records[index]
+	r.newborn, r.born, r.since = true, s.tick.Number, s.tick.Number
+	s.repredict(index)
 	s.rescope(index)
 }
 
@@ -46,6 +48,7 @@ func (s *server) commit() {
 	for _, column := range s.world.wire {
 		column.(serverColumn).commit(s)
 	}
+	s.world.near.endTick(s.world)
 	for i := 0; s.options.Audit && i < len(s.world.wire); i++ {
 		s.world.wire[i].(serverColumn).audit(s)
 	}

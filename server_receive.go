@@ -31,7 +31,7 @@ func (s *server) takeArrivals() {
 	var sum warm.Sum
 	for _, c := range a.from {
 		if c.player != nil {
-			sum += warm.Value(c.player)
+			sum += warm.Value(c.player) + c.inputs.Warm()
 		}
 	}
 	sum.Keep()

@@ -121,7 +121,7 @@ func (s *server) updateScopes(runner driver.Runner) {
 		slices.Sort(c.change.Enter)
 		c.sender.Leave(c.change.Leave)
 		for _, index := range c.change.Enter {
-			if !c.sender.Add(index, s.world.viewFor(index, c.player)) {
+			if !c.sender.Add(index, s.world.viewFor(index, c.player), s.modeFor(index, c.player)) {
 				s.world.problem("ghosts", "player %q has more than %d entities in scope, and the rest wait for room; "+
 					"lower the view radius", c.player.id, ghost.MaxGhosts)
 				c.scopeDue = true

@@ -3,6 +3,8 @@ package tickwire
 import (
 	"time"
 
+	"github.com/tickwire/tickwire/internal/bits"
+	"github.com/tickwire/tickwire/internal/ghost"
 	"github.com/tickwire/tickwire/internal/link"
 	"github.com/tickwire/tickwire/internal/warm"
 )
@@ -24,9 +26,21 @@ func (j *encodeJob) Do(_ time.Duration, worker, first, end int) {
 }
 
 // sendJob writes each connection's packets.
-type sendJob struct{ server *server }
+type sendJob struct {
+	server *server
+	// state is set in the ticks that are sent.
+	state bool
+}
 
 func (j *sendJob) Do(now time.Duration, worker, first, end int) {
+	if !j.state {
+		for _, c := range j.server.connections[first:end] {
+			if c.overdue(now) {
+				c.send(now, j.server.workers[worker], worker)
+			}
+		}
+		return
+	}
 	warmConnections(j.server.connections[first:end])
 	var sum warm.Sum
 	for _, c := range j.server.connections[first:end] {
@@ -49,8 +63,9 @@ func (c *connection) send(now time.Duration, w *worker, worker int) {
 	// the other leaves. Messages go in whole chunks, so they pay back later
 	// what they overdraw.
 	messages := budget
-	hasState := budget > 0 && c.playing() && c.link.Delivered(link.Control) == c.controls
+	hasState := c.server.sending.state && budget > 0 && c.playing() && c.link.Delivered(link.Control) == c.controls
 	if hasState {
+		c.writePreface(&w.preface)
 		share := (budget + 1) / 2
 		reserved := min(waiting, max(share-c.overdrawn, 0))
 		spare := budget - packetCost - c.sender.Plan(&w.ghosts, budget-packetCost-reserved)
@@ -60,14 +75,13 @@ func (c *connection) send(now time.Duration, w *worker, worker int) {
 		c.link.WantMore()
 	}
 	messages = min(messages, waiting)
-	due := c.why != nil || c.link.Idle(now)+c.server.period/2 >= link.KeepAlive
-	for ; hasState || messages > 0 || due; due = false {
+	for due := c.overdue(now); hasState || messages > 0 || due; due = false {
 		used := c.link.Begin(&w.packet, now, messages)
 		if messages -= used; used == 0 {
 			messages = 0
 		}
 		if c.overdrawn += used; hasState {
-			done, stuck := c.sender.Write(&w.ghosts, &w.packet)
+			done, stuck := c.sender.Write(&w.ghosts, &w.packet, &w.preface)
 			hasState = !done && (!stuck || used > 0)
 		} else {
 			w.packet.Bool(false)
@@ -77,6 +91,22 @@ func (c *connection) send(now time.Duration, w *worker, worker int) {
 		}
 	}
 	c.overdrawn = min(max(c.overdrawn, 0), maxOverdraft)
+}
+
+// overdue reports whether the connection needs a packet, whatever that holds.
+func (c *connection) overdue(now time.Duration) bool {
+	return c.why != nil || c.link.Idle(now)+c.server.period/2 >= link.KeepAlive
+}
+
+// writePreface gives what a client needs to keep time and to predict.
+func (c *connection) writePreface(w *bits.Writer) {
+	s := c.server
+	w.Reset()
+	c.inputs.WriteReport(w, s.tick.Number, s.now)
+	w.Count(uint32(c.sender.Group()))
+	if w.Bool(s.game.actions > 0); s.game.actions > 0 {
+		w.Write(c.events%(1<<ghost.EventBits), ghost.EventBits)
+	}
 }
 
 func (c *connection) queueConstants(now time.Duration) {

@@ -17,17 +17,30 @@ type Store[T any] struct {
 	wire   int32          // in the schema, or -1
 	layout *schema.Layout // nil if local
 
+	// unshare turns a plain copy into a deep one, and is nil if that is the same.
+	unshare func(unsafe.Pointer)
+	// A rewindable store is local but rolls back, and an unpredicted one the other way round.
+	rewindable, unpredicted bool
+
+	blend    func(from, to T, share float32) T
+	extent   func(T) float32
 	validate func(t *Tick, from *Player, e Entity, before T, after *T) error
 	// proposers is the rule for Propose, or nil.
 	proposers Rule
 }
 
-// component is a replicated Store of any type.
+// component is a Store of any type.
 type component interface{ storageIn(w *World) storage }
 
 // Component declares a struct whose exported fields are replicated, as their
 // net tags say. docs/tags.md lists the options. A mistake shows in [Game.Err].
 func Component[T any](g *Game, tags ...Tags) *Store[T] {
+	s := declareComponent[T](g, tags...)
+	g.declare(func() error { return checkNoPress(s.layout) })
+	return s
+}
+
+func declareComponent[T any](g *Game, tags ...Tags) *Store[T] {
 	s := &Store[T]{game: g}
 	g.declare(func() (err error) {
 		s.index, s.wire = g.stores, int32(len(g.components))
@@ -36,6 +49,9 @@ func Component[T any](g *Game, tags ...Tags) *Store[T] {
 		if s.layout, err = compile[T](&g.schema.Components, tags); err == nil && s.layout.MaxBytes(schema.FromOwner) > maxWriteBytes {
 			err = fmt.Errorf("%s: its fields tagged from=owner can take %d bytes, and may take %d; lower their max, or use a request",
 				s.layout.Name, s.layout.MaxBytes(schema.FromOwner), maxWriteBytes)
+		}
+		if g.smooth = g.smooth || s.layout.Smooth(); s.layout.Shares() {
+			s.unshare = s.layout.Unshare
 		}
 		return err
 	})
@@ -70,7 +86,7 @@ func (s *Store[T]) addColumn(w *World) *column[T] {
 		w.stores = append(w.stores, nil)
 	}
 	c := &column[T]{store: s, tracked: w.server != nil && s.layout != nil}
-	c.shares = s.layout != nil && s.layout.Shares()
+	c.shares, c.predictable = s.unshare != nil, s.layout != nil && s.layout.Revision == nil && !s.unpredicted
 	w.stores[s.index] = c
 	return c
 }
@@ -93,8 +109,8 @@ func (s *Store[T]) Has(w *World, e Entity) bool {
 // Get returns a copy of an entity's component. The copy of a replicated
 // component shares none of its slices and maps.
 func (s *Store[T]) Get(w *World, e Entity) (value T, ok bool) {
-	if c, _, row := s.rowOf(w, e); row >= 0 {
-		return c.copyOf(c.at(row)), true
+	if c, index, row := s.rowOf(w, e); row >= 0 {
+		return c.read(w, index, row), true
 	}
 	return value, false
 }
@@ -103,8 +119,8 @@ func (s *Store[T]) Get(w *World, e Entity) (value T, ok bool) {
 // Whatever differs at the end of the tick is replicated. Do not keep the
 // pointer beyond the tick, or beyond the component's removal.
 //
-// A client may change the fields tagged from=owner of what it owns. Any other
-// change to the server's entities is reported, and does not last.
+// A client may change the fields tagged from=owner of what it owns, and in a step
+// what it predicts. Outside a step, any other change to the server's entities is reported, and does not last.
 func (s *Store[T]) Edit(w *World, e Entity) *T {
 	if c, index, row := s.rowOf(w, e); row >= 0 {
 		return c.edit(w, index, row)
@@ -121,24 +137,34 @@ func (s *Store[T]) Set(w *World, e Entity, value T) bool {
 // Remove takes the component off an entity, and reports whether it had one.
 func (s *Store[T]) Remove(w *World, e Entity) bool {
 	c, index, row := s.rowOf(w, e)
-	if row < 0 || !c.mayChange(w, index) {
+	switch {
+	case row < 0:
 		return false
+	case w.predicting && c.rewinds():
+		if !c.foresee(w, index) {
+			return false
+		}
+		c.take(w, index)
+	case !c.mayChange(w, index):
+		return false
+	default:
+		c.remove(w, index)
 	}
-	c.remove(w, index)
 	return true
 }
 
 // Len returns how many entities have the component.
-func (s *Store[T]) Len(w *World) int {
-	c := s.in(w)
-	return c.rows.InUse() - c.overrides
-}
+func (s *Store[T]) Len(w *World) int { return s.in(w).count }
 
 // All yields a copy of each component, with its entity. The loop may add and
 // remove components; as with a map, those added may or may not be yielded.
 func (s *Store[T]) All(w *World) iter.Seq2[Entity, T] {
 	return func(yield func(Entity, T) bool) {
 		c := s.in(w)
+		if w.mirrored {
+			c.inOrder(w, func(index int32) bool { return yield(w.ids[index], c.read(w, index, c.row(index))) })
+			return
+		}
 		for _, p := range c.pages {
 			for left := p.used; left != 0; left = left & (left - 1) & p.used {
 				i := bits.TrailingZeros64(left) % pageSize
@@ -150,15 +176,20 @@ func (s *Store[T]) All(w *World) iter.Seq2[Entity, T] {
 	}
 }
 
-// EditAll is All for changing: each component is yielded as by Edit.
+// EditAll is All for changing: each component is yielded as by Edit. In a
+// client's step it yields only what that predicts.
 func (s *Store[T]) EditAll(w *World) iter.Seq2[Entity, *T] {
 	return func(yield func(Entity, *T) bool) {
 		c := s.in(w)
+		if w.mirrored {
+			c.editInOrder(w, yield)
+			return
+		}
 		for n, p := range c.pages {
 			for left := p.used; left != 0; left = left & (left - 1) & p.used {
 				i := bits.TrailingZeros64(left) % pageSize
 				value := &p.values[i]
-				if s.layout != nil {
+				if s.layout != nil || c.watched {
 					value = c.edit(w, p.entities[i], int32(n*pageSize+i))
 				}
 				if !yield(w.ids[p.entities[i]], value) {

@@ -3,26 +3,31 @@ package tickwire
 import (
 	"errors"
 	"slices"
-	"time"
 )
 
 // Tick is one step of a world.
 type Tick struct {
 	World *World
-	// Number rises with each step, and never wraps. A client counts by its own
-	// clock, and skips ahead if it falls behind the server.
+	// Number is the server's count of steps, and never wraps. A client is ahead of it.
 	Number int64
 	// Dt is the length of a step, in seconds.
 	Dt float32
+	// Replaying is set when a client runs a tick again, after a correction. An
+	// effect that must not repeat can wait for it to be clear, or be an [Action].
+	Replaying bool
 }
 
 // Side says where a system runs.
 type Side uint8
 
-// The sides.
 const (
+	// OnServer is for the authority.
 	OnServer Side = 1 << iota
+	// OnClients is for presentation. It runs once in each tick, and is never replayed.
 	OnClients
+	// InPrediction is for the steps that clients predict and replay.
+	InPrediction
+	// OnBoth is the server and presentation.
 	OnBoth = OnServer | OnClients
 )
 
@@ -34,7 +39,8 @@ type system struct {
 
 // System adds a function that runs once in every tick. Systems run by rising
 // order, and at equal order as they were added. On the server they follow joins,
-// owners' writes, messages, leaves and input. On a client, Poll runs them last.
+// owners' writes, messages, leaves and input. On a client, Poll runs those
+// InPrediction after the input, and those OnClients last of all.
 func (g *Game) System(side Side, order int, run func(t *Tick)) {
 	g.declare(func() error {
 		at := slices.IndexFunc(g.systems, func(s system) bool { return s.order > order })
@@ -42,41 +48,55 @@ func (g *Game) System(side Side, order int, run func(t *Tick)) {
 			at = len(g.systems)
 		}
 		g.systems = slices.Insert(g.systems, at, system{side, order, run})
-		return errors.Join(checkHook(run), checkRange("a system's Side", side, OnServer, OnBoth))
+		if side&InPrediction != 0 {
+			g.steps++
+		}
+		if side == 0 || side > OnServer|InPrediction {
+			return errors.New("a system's Side must be OnServer, OnClients, OnBoth, InPrediction or OnServer|InPrediction")
+		}
+		return checkHook(run)
 	})
 }
 
-// OnStep adds a system of order 0 on the server.
-func (g *Game) OnStep(step func(t *Tick)) { g.System(OnServer, 0, step) }
+// OnStep adds the game's rules: a system of order 0 that runs on the server, and
+// ahead of it on clients. There it changes only what the client predicts: EditAll
+// skips the rest, other changes to it do not last, and events are not sent.
+//
+// Both sides must come to the same result, so a step reads nothing but the world,
+// and draws from [Tick.Rand]. Its loops go in the order of handles. On the server
+// Get, All and Position give what is not predicted as clients have it, quantised.
+func (g *Game) OnStep(step func(t *Tick)) { g.System(OnServer|InPrediction, 0, step) }
 
 func (g *Game) runSystems(side Side, t *Tick) {
+	w := t.World
 	for _, s := range g.systems {
-		if s.side&side != 0 {
-			s.run(t)
+		if s.side&side == 0 {
+			continue
 		}
+		if side == OnServer {
+			w.server.share(s.side&InPrediction != 0)
+		}
+		s.run(t)
+		w.near.release()
 	}
 }
 
-// maxClientSteps bounds the ticks that one Poll makes up for.
-const maxClientSteps = 8
+// share says whether the server is in code that clients run too.
+func (s *server) share(shared bool) {
+	s.world.stepping, s.world.mirrored = shared, shared && s.foreseen
+}
 
 func (c *Client) runSystems() {
-	if c.game == nil || !c.replicator.hasGlobals || c.paused {
+	t, now := &c.step, c.predictor.tick
+	if c.game == nil || c.paused {
 		return
 	}
-	c.mu.Lock()
-	now, period, newest := c.now(), c.period, c.receiver.Tick
-	c.mu.Unlock()
-	if c.step.World == nil {
-		c.step = Tick{World: c.world, Number: newest - 1, Dt: 1 / float32(time.Second/period)}
-		c.nextStep = now - period/2
+	if t.Number == 0 {
+		t.Number = max(now-1, 0)
 	}
-	if behind := now - c.nextStep; behind >= maxClientSteps*period {
-		c.nextStep += (behind/period - maxClientSteps + 1) * period
-	}
-	c.step.Number = max(c.step.Number, newest-maxClientSteps)
-	for ; c.nextStep <= now; c.nextStep += period {
-		c.step.Number++
-		c.game.runSystems(OnClients, &c.step)
+	for t.Number = max(t.Number, now-int64(maxCatchUp(c.clock.TickRate))); t.Number < now; {
+		t.Number++
+		c.world.forgetDraws()
+		c.game.runSystems(OnClients, t)
 	}
 }

@@ -70,26 +70,27 @@ func (w *World) liesUnder(index, top int32) bool {
 
 // below yields the entities that are directly under one, both when the loop
 // starts and when their turn comes.
-func (t tree) below(w *World, e Entity) func(yield func(Entity) bool) {
-	return func(yield func(Entity) bool) {
+func (t tree) below(w *World, index int32) func(yield func(int32) bool) {
+	return func(yield func(int32) bool) {
 		var few [16]Entity
 		all := few[:0]
-		for child := t.of(w, w.find(e)).firstChild; child != 0; child = t.of(w, child).nextSibling {
+		for child := t.of(w, index).firstChild; child != 0; child = t.of(w, child).nextSibling {
 			all = append(all, w.ids[child])
 		}
-		for _, child := range all {
-			if t.above(w, child) == e && !yield(child) {
+		for _, e := range all {
+			if child := w.lookup(e); child != 0 && t.of(w, child).parent == index && !yield(child) {
 				return
 			}
 		}
 	}
 }
 
-func (t tree) above(w *World, e Entity) Entity {
-	if parent := t.of(w, w.find(e)).parent; parent != 0 {
-		return w.ids[parent]
+// handle returns none for index zero.
+func (w *World) handle(index int32) Entity {
+	if index == 0 {
+		return Entity{}
 	}
-	return Entity{}
+	return w.ids[index]
 }
 
 // mayHang checks a trait that would put an entity under another, or under none.

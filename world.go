@@ -9,9 +9,12 @@ import (
 	"github.com/tickwire/tickwire/internal/state"
 )
 
-// maxEntities bounds the entities alive at once, and the generations of each
-// index. An index that has used all its generations is retired.
-const maxEntities = 1<<schema.RefBits - 1
+const (
+	// maxEntities bounds the entities alive at once.
+	maxEntities = derivedBit - 1
+	// An index that has used all its generations is retired.
+	maxGeneration = 1<<schema.RefBits - 1
+)
 
 // World is a set of entities: all of them on the server, and those in scope on
 // a client. It is not safe for concurrent use. On the server it belongs to the
@@ -20,11 +23,17 @@ type World struct {
 	// ids has each index's handle, or vacant.
 	ids    []Entity
 	stores []storage // by Store.index, made on first use
-	// replicas finds a client's index for the server's handle.
-	replicas map[Entity]int32
+	// indexOf finds the handles that do not hold their index: on a client the
+	// server's, and on the server those derived from a cause.
+	indexOf map[Entity]int32
 	// One of these is set.
 	server *server
 	client *Client
+	// stepping is set in code that both sides run, mirrored if anything may be
+	// predicted by it, and predicting if this is the side that does.
+	stepping, mirrored, predicting bool
+	// hidden counts the entities that are predicted not to exist.
+	hidden int
 
 	game    *Game // nil on a generic client
 	schema  *schema.Schema
@@ -38,6 +47,14 @@ type World struct {
 	placing   []storage // those with a position field
 	turning   []storage // those with a rotation field
 	constants []constantList
+	near      nearby
+
+	controlled     Entity // on a client
+	input          any    // scratch space for one
+	seed           uint64
+	draws          map[drawKey]uint32
+	generators     []*generator
+	generatorsUsed int
 
 	onAppear    []func(Entity)
 	onDisappear []func(Entity, Departure)
@@ -59,6 +76,10 @@ type record struct {
 	player, owner *Player
 	team, side    Team
 
+	// born is its first tick on the server. Since is the first that a view may
+	// use, as a new parent or audience gives its fields another meaning.
+	born, since state.Tick
+
 	generation uint32
 	ownedAt    int32 // in owner.owned
 	zone       Zone
@@ -68,6 +89,10 @@ type record struct {
 	lastEvent  int32
 	kind       uint16 // its place in the schema, plus one
 	visibility Visibility
+	// foresight is the Prediction that it was given, and prediction what holds
+	// once those above it have had their say. Predicted says that some client does.
+	foresight, prediction Prediction
+	predicted             bool
 
 	// newborn lasts until its first tick ends.
 	newborn, rescoped, despawning, overridden bool
@@ -77,10 +102,16 @@ type record struct {
 	view    state.View
 	leaving Departure
 	slot    int32
+	// member is its place in the predicted group, plus one.
+	member int32
+	// announced lasts from its appearance to its disappearance.
+	hidden, announced bool
+	// The display lists what is moving. It smooths what is disturbed, and not what is cut.
+	moving, disturbed, cut bool
 }
 
 func newWorld(game *Game, server *server, report func(error)) *World {
-	w := &World{game: game, server: server, report: report, reported: map[string]bool{}, schema: &schema.Schema{}}
+	w := &World{game: game, server: server, report: report, reported: map[string]bool{}, schema: &schema.Schema{}, indexOf: map[Entity]int32{}}
 	w.ids, w.records = []Entity{vacant}, make([]record, 1)
 	if game != nil {
 		wire := make([]storage, len(game.components))
@@ -107,10 +138,41 @@ func (w *World) adopt(s *schema.Schema, wire []storage) {
 
 // find returns an entity's index, or zero. The world's own entity is never found.
 func (w *World) find(e Entity) int32 {
+	if i := e.index &^ localBit; uint(i) < uint(len(w.ids)) && w.ids[i] == e && w.hidden == 0 {
+		return int32(i)
+	}
+	return w.search(e)
+}
+
+func (w *World) search(e Entity) int32 {
+	if index := w.lookup(e); w.hidden == 0 || !w.records[index].hidden {
+		return index
+	}
+	return 0
+}
+
+// lookup also finds what is hidden.
+func (w *World) lookup(e Entity) int32 {
 	if i := e.index &^ localBit; uint(i) < uint(len(w.ids)) && w.ids[i] == e {
 		return int32(i)
 	}
-	return w.replicas[e]
+	return w.indexOf[e]
+}
+
+func (w *World) hide(index int32, hidden bool) {
+	if w.records[index].hidden == hidden {
+		return
+	}
+	if w.records[index].hidden = hidden; hidden {
+		w.hidden++
+	} else {
+		w.hidden--
+	}
+	for _, s := range w.stores {
+		if s != nil {
+			s.hide(index, hidden)
+		}
+	}
 }
 
 // Alive reports whether an entity is in this world now. On a client, that means
@@ -118,46 +180,17 @@ func (w *World) find(e Entity) int32 {
 func (w *World) Alive(e Entity) bool { return w.find(e) != 0 }
 
 // Len returns the number of entities.
-func (w *World) Len() int { return w.count }
+func (w *World) Len() int { return w.count - w.hidden }
 
 // Entities yields every entity. The loop may spawn and despawn.
 func (w *World) Entities() iter.Seq[Entity] {
 	return func(yield func(Entity) bool) {
 		for i, n := 1, len(w.ids); i < n; i++ {
-			if w.ids[i] != vacant && !yield(w.ids[i]) {
+			if w.ids[i] != vacant && !w.records[i].hidden && !yield(w.ids[i]) {
 				return
 			}
 		}
 	}
-}
-
-// Spawn makes an entity and gives it traits, in order. The first [Kind] among
-// them becomes its kind. On a client the entity is local: no one else sees it.
-// If its parent, holder or owner is gone, that is reported and Spawn returns none.
-func (w *World) Spawn(traits ...Trait) Entity {
-	index := w.allocate()
-	if index == 0 {
-		w.problem("full", "the world holds its limit of %d entities, so Spawn returned none", maxEntities)
-		return Entity{}
-	}
-	r := &w.records[index]
-	e := Entity{uint32(index), r.generation}
-	for _, t := range traits {
-		if kind, ok := t.(*Kind); ok && r.kind == 0 {
-			r.kind = kind.number
-		}
-	}
-	if w.server == nil {
-		e.index |= localBit
-	}
-	if w.ids[index] = e; w.server != nil {
-		w.server.spawned(index)
-	}
-	if !w.Set(e, traits...) {
-		w.Despawn(e) // left where it is, it could be seen by the wrong players
-		return Entity{}
-	}
-	return e
 }
 
 // allocate reuses the index that has been free longest.
@@ -187,9 +220,13 @@ func (w *World) Set(e Entity, traits ...Trait) bool {
 }
 
 // Despawn destroys an entity, its children and what it holds, and reports
-// whether it was alive. A client can despawn only its local entities.
+// whether it was alive. A client can despawn only its local entities, and in a
+// step only what it predicts.
 func (w *World) Despawn(e Entity) bool {
 	index := w.find(e)
+	if index != 0 && w.predicting {
+		return w.client.predictor.despawn(index)
+	}
 	if index == 0 || !w.mayChange(index, "Despawn") {
 		return false
 	}
@@ -201,6 +238,10 @@ func (w *World) despawn(index int32) {
 	if w.records[index].despawning {
 		return
 	}
+	if w.records[index].member != 0 {
+		w.client.predictor.forget(index)
+	}
+	w.hide(index, false)
 	if w.records[index].despawning = true; w.records[index].newborn {
 		w.server.outbox.addressNewborn(w.server, index)
 	}
@@ -221,9 +262,12 @@ func (w *World) despawn(index int32) {
 	}
 	family.link(w, index, 0)
 	estate.link(w, index, 0)
-	delete(w.replicas, w.ids[index])
+	delete(w.indexOf, w.ids[index])
 	w.ids[index] = vacant
-	if w.count--; w.records[index].generation < maxEntities {
+	if w.near.started {
+		w.near.touch(index)
+	}
+	if w.count--; w.records[index].generation < maxGeneration {
 		*w.free.Push() = index
 	}
 }
@@ -244,7 +288,7 @@ const (
 	Absent        Role = iota // not alive in this world
 	Authoritative             // the server's own
 	Replica                   // a client's copy, which follows the server
-	Predicted                 // a client's copy that it runs ahead: one that it owns and writes fields of
+	Predicted                 // a client's copy that it runs ahead, by its steps or by writing fields as the owner
 	LocalOnly                 // spawned by a client for itself
 )
 
@@ -262,6 +306,8 @@ func (w *World) Role(e Entity) Role {
 		return Authoritative
 	case !w.isReplica(index):
 		return LocalOnly
+	case w.records[index].member != 0:
+		return Predicted
 	}
 	for i := 0; w.records[index].view == state.Owned && i < len(w.wire); i++ {
 		if w.schema.Components[i].Revision != nil && w.wire[i].row(index) >= 0 {
@@ -276,10 +322,13 @@ func (w *World) IsServer() bool { return w.server != nil }
 
 // isReplica reports whether the server has the say over an entity of this world.
 func (w *World) isReplica(index int32) bool {
-	return w.server == nil && (index == 0 || w.records[index].slot != 0)
+	return w.server == nil && (index == 0 || w.records[index].slot != 0 || w.records[index].member != 0)
 }
 
 func (w *World) mayChange(index int32, what string) bool {
+	if w.predicting {
+		return false // the server's step does it
+	}
 	if w.isReplica(index) {
 		w.problem(what, "%s was used on a client for something that the server decides, so it had no effect", what)
 		return false

@@ -37,7 +37,7 @@ type draft[T any] struct {
 type drafter interface{ collect(c *Client) }
 
 func (c *column[T]) ownerMayWrite(w *World, index int32) bool {
-	return w.records[index].view == state.Owned && c.store.layout != nil && c.store.layout.Revision != nil
+	return c.store.layout != nil && c.store.layout.Revision != nil && w.records[index].view == state.Owned && w.records[index].slot != 0
 }
 
 func (c *column[T]) draft(w *World, index, row int32) {
@@ -66,8 +66,8 @@ func (c *column[T]) collect(client *Client) {
 	w, ow, layout := client.world, &c.writes, c.store.layout
 	for i := range ow.drafts {
 		d := &ow.drafts[i]
-		_, _, row := c.store.rowOf(w, d.entity)
-		if row < 0 || !ow.rows[row].drafted {
+		row := c.row(w.lookup(d.entity))
+		if row < 0 || int(row) >= len(ow.rows) || !ow.rows[row].drafted {
 			continue
 		}
 		before, now, changed := unsafe.Pointer(&d.before), unsafe.Pointer(c.at(row)), false

@@ -77,6 +77,15 @@ func (pw *pendingWrites) read(c *connection, r *bits.Reader) {
 	}
 }
 
+func (pw *pendingWrites) skip(r *bits.Reader) {
+	for r.Bool() {
+		state.ReadID(r)
+		r.Count(schema.MaxListed)
+		r.Skip(schema.RevisionBits)
+		r.Skip(8 * uint(r.Count(maxWriteBytes)))
+	}
+}
+
 func (pw *pendingWrites) apply(s *server) {
 	w := s.world
 	for i := range pw.list {

@@ -39,6 +39,7 @@ type table struct {
 
 func newTable(config tickwire.Config) *table {
 	config.TickRate = 100
+	config.Prediction = tickwire.Unpredicted // so that what a client shows has been to the server
 	g := &table{Game: tickwire.NewGame("table", config), left: make(chan *tickwire.Disconnect, 64)}
 	g.pawns = tickwire.Component[Pawn](g.Game)
 	g.aims = tickwire.OnInput(g.Game, func(t *tickwire.Tick, e tickwire.Entity, in Aim) {

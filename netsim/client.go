@@ -14,7 +14,7 @@ import (
 // joinTimeout is how long a handshake may take.
 const joinTimeout = 20 * time.Second
 
-// Client is a client on the network, which polls it once a tick.
+// Client is a client on the network, which polls it once a tick, or at its frame rate.
 type Client struct {
 	*tickwire.Client
 
@@ -29,6 +29,8 @@ type Client struct {
 	err       error
 	ledger    *ledger
 	burst     time.Duration
+	// frameGap is zero for one frame in each tick.
+	frameGap, nextFrame time.Duration
 
 	partitioned, stalled, handshaking, done bool
 }
@@ -80,6 +82,15 @@ func (c *Client) Err() error { return c.err }
 
 // OnFrame sets a function to run just before each Poll, as a render loop would.
 func (c *Client) OnFrame(frame func()) { c.frame = frame }
+
+// SetFrameRate has the client poll so many times a second, up to 1,000, whatever
+// the tick rate. Zero returns it to once a tick.
+func (c *Client) SetFrameRate(rate int) {
+	if c.frameGap = 0; rate > 0 {
+		c.frameGap = time.Second / time.Duration(min(rate, 1000))
+	}
+	c.nextFrame = c.network.now + c.frameGap
+}
 
 // SetConditions changes this client's network.
 func (c *Client) SetConditions(conditions tickwire.Conditions) error {

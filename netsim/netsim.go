@@ -42,16 +42,19 @@ type Network struct {
 	conditions tickwire.Conditions
 
 	now, nextTick time.Duration
-	secrets       *rand.ChaCha8
-	random        *rand.Rand
-	inFlight      impair.Queue[datagram]
-	clients       []*Client
-	byAddr        map[netip.AddrPort]*Client
-	everAt        map[netip.AddrPort]*Client
-	packets       int
-	addresses     uint32
-	problems      []error
-	hooks         simhook.Hooks
+	// ticked is the number of the server's last tick, which ran at tickedAt.
+	ticked    int64
+	tickedAt  time.Duration
+	secrets   *rand.ChaCha8
+	random    *rand.Rand
+	inFlight  impair.Queue[datagram]
+	clients   []*Client
+	byAddr    map[netip.AddrPort]*Client
+	everAt    map[netip.AddrPort]*Client
+	packets   int
+	addresses uint32
+	problems  []error
+	hooks     simhook.Hooks
 }
 
 type datagram struct {
@@ -88,7 +91,7 @@ func newNetwork(game *tickwire.Game, options Options, hooks simhook.Hooks) (*Net
 		byAddr: map[netip.AddrPort]*Client{}, everAt: map[netip.AddrPort]*Client{},
 	}
 	core, world, err := driver.NewServer(game, driver.ServerOptions{
-		Room: game.Name(), Audit: true, Problems: n.reporting(), FirstTick: hooks.FirstTick, Study: n.study,
+		Room: game.Name(), Seed: options.Seed, Audit: true, Problems: n.reporting(), FirstTick: hooks.FirstTick, Study: n.study,
 	})
 	if err != nil {
 		return nil, err
@@ -129,20 +132,28 @@ func (n *Network) World() *tickwire.World { return n.world }
 // Now returns the virtual time since the start.
 func (n *Network) Now() time.Duration { return n.now - time.Second }
 
+// Clock returns the server's true time, in the ticks of a [tickwire.Clock].
+func (n *Network) Clock() float64 {
+	return float64(n.ticked) + float64(n.now-n.tickedAt)/float64(n.core.Period())
+}
+
 // Err returns the mistakes that any side's engine has worked around, such as a
 // write that went round Edit, unless the game's OnProblem has taken them.
 func (n *Network) Err() error { return errors.Join(n.problems...) }
 
 // Step runs one tick: the server steps and sends, half a period passes, every
 // client polls, and the other half passes. On a perfect network, clients then
-// show that tick.
+// have that tick. Those with a frame rate poll at their own times instead.
 func (n *Network) Step() {
 	n.acceptor.Gate.Expire(n.now)
+	n.ticked, n.tickedAt = n.world.ConfirmedTick(), n.now
 	n.core.Tick(n.now, &n.runner)
 	period := n.core.Period()
 	n.pass(n.nextTick + period/2)
 	for _, c := range slices.Clone(n.clients) {
-		c.poll()
+		if c.frameGap == 0 {
+			c.poll()
+		}
 	}
 	n.nextTick += period
 	n.pass(n.nextTick)
@@ -173,13 +184,21 @@ const upkeepGap = 50 * time.Millisecond
 func (n *Network) pass(until time.Duration) {
 	for n.now < until {
 		stop := min(until, n.now+upkeepGap)
+		for _, c := range n.clients {
+			if c.frameGap != 0 {
+				stop = min(stop, c.nextFrame)
+			}
+		}
 		for at, ok := n.inFlight.Next(); ok && at <= stop; at, ok = n.inFlight.Next() {
 			n.now = max(n.now, at)
 			n.deliver(n.inFlight.Pop())
 		}
 		n.now = stop
 		for _, c := range n.clients {
-			c.upkeep()
+			if c.upkeep(); c.frameGap != 0 && c.nextFrame <= stop {
+				c.nextFrame += c.frameGap
+				c.poll()
+			}
 		}
 	}
 }

@@ -88,7 +88,10 @@ type Game struct {
 // New declares a plaza. Its server and its clients need the same Side.
 func New(config Config) *Game {
 	g := &Game{Config: config}
-	g.Game = tickwire.NewGame("plaza", tickwire.Config{TickRate: config.TickRate, ViewRadius: config.ViewRadius})
+	g.Game = tickwire.NewGame("plaza", tickwire.Config{
+		TickRate: config.TickRate, ViewRadius: config.ViewRadius,
+		Prediction: tickwire.Unpredicted, // a turn is finer than a heading's steps, so it needs full precision
+	})
 	g.Bodies = tickwire.Component[Body](g.Game, tickwire.Tags{"Pos": fmt.Sprintf("range=0..%v,bits=16,position", config.Side)})
 	g.landmarks = tickwire.Component[Landmark](g.Game)
 	g.gaits = tickwire.Local[gait](g.Game)
@@ -99,7 +102,7 @@ func New(config Config) *Game {
 	g.OnStart(g.populate)
 	g.OnJoin(g.join)
 	g.OnLeave(g.leave)
-	g.OnStep(g.step)
+	g.System(tickwire.OnServer, 0, g.step)
 	return g
 }
 

@@ -50,6 +50,7 @@ type ghost struct {
 	view            state.View
 	// known is the part of the view that the client has surely had all along.
 	known state.View
+	mode  Mode
 	sent  bool
 	// overridden ghosts have components of their own, so share nothing and never rest.
 	overridden bool

@@ -9,27 +9,25 @@ const scatterCost = 16
 type rankedItem struct {
 	score, distance float32
 	item            int32
+	predicted       bool
 }
 
-// choose keeps the most urgent items that fit, defers the rest, and returns
-// the width of those kept. Urgency grows without limit while an item waits, and
-// the first always goes, so nothing starves.
+// choose keeps the most urgent items that fit, the group's before all others,
+// defers the rest, and returns the width of those kept. Urgency grows without
+// limit while an item waits, and the first of either sort always goes, so nothing starves.
 func (s *Sender) choose(w *Worker, room int) (width int) {
 	s.link.WantMore()
-	ranked := s.rank(w)
-	for i := len(ranked)/2 - 1; i >= 0; i-- {
-		sink(ranked, i)
-	}
-	for first := true; len(ranked) > 0 && (first || width < room); first = false {
-		it := &w.items[ranked[0].item]
-		if it.record == unencoded {
-			w.encode(s, it)
+	ranked, members := s.rank(w), 0
+	for i := 0; s.group > 0 && i < len(ranked); i++ {
+		if ranked[i].predicted {
+			ranked[i], ranked[members] = ranked[members], ranked[i]
+			members++
 		}
-		width += it.record.width() + scatterCost
-		ranked[0] = ranked[len(ranked)-1]
-		ranked = ranked[:len(ranked)-1]
-		sink(ranked, 0)
 	}
+	others := ranked[members:]
+	ranked, width = s.take(w, ranked[:members], 0, room)
+	others, width = s.take(w, others, width, room)
+	ranked = append(ranked, others...)
 
 	w.waiting = queue.Extend(w.waiting[:0], len(s.blocks))
 	for _, r := range ranked {
@@ -47,6 +45,24 @@ func (s *Sender) choose(w *Worker, room int) (width int) {
 	}
 	s.Deferred += uint64(len(ranked))
 	return width
+}
+
+// take encodes the most urgent items until width reaches room, and returns the rest.
+func (s *Sender) take(w *Worker, ranked []rankedItem, width, room int) ([]rankedItem, int) {
+	for i := len(ranked)/2 - 1; i >= 0; i-- {
+		sink(ranked, i)
+	}
+	for first := true; len(ranked) > 0 && (first || width < room); first = false {
+		it := &w.items[ranked[0].item]
+		if it.record == unencoded {
+			w.encode(s, it)
+		}
+		width += it.record.width() + scatterCost
+		ranked[0] = ranked[len(ranked)-1]
+		ranked = ranked[:len(ranked)-1]
+		sink(ranked, 0)
+	}
+	return ranked, width
 }
 
 // rank scores the items by weight, waiting time and distance. Distance counts
@@ -68,7 +84,7 @@ func (s *Sender) rank(w *Worker) []rankedItem {
 			distance = farthest
 		}
 		total += distance
-		w.ranked = append(w.ranked, rankedItem{score, distance, int32(n)})
+		w.ranked = append(w.ranked, rankedItem{score, distance, int32(n), b.ghosts[i].mode&Predicted != 0})
 	}
 	if total > 0 {
 		mean := total / float32(len(w.ranked))

@@ -5,6 +5,7 @@ import (
 	mathbits "math/bits"
 
 	"github.com/tickwire/tickwire/internal/bits"
+	"github.com/tickwire/tickwire/internal/clock"
 	"github.com/tickwire/tickwire/internal/queue"
 	"github.com/tickwire/tickwire/internal/state"
 	"github.com/tickwire/tickwire/internal/warm"
@@ -21,10 +22,13 @@ type Receiver struct {
 	// a Local that have been removed. The owner empties both.
 	Dirty []int32
 	Gone  []Departure
-	// Updates counts creations and changes. Missed counts the ticks for which a
+	// Updates counts creations and changes. Missed counts the sent ticks for which a
 	// ghost went unconfirmed just before it changed.
 	Updates, Missed uint64
 
+	cadence clock.Cadence
+	// known has, for each block, what each tick of the ring confirmed. It is nil until Remember.
+	known   [][]confirmation
 	decoder state.Decoder
 	rows    []queue.Indices // by component
 	slotOf  map[state.ID]stay
@@ -38,8 +42,10 @@ type Receiver struct {
 type Replica struct {
 	// Shape has no View in an empty slot.
 	state.Shape
-	// Local and Synced are the owner's, and zero in a new ghost.
+	// Local, Apart and Synced are the owner's, and zero in a new ghost.
 	Local int32
+	Apart bool
+	Mode  Mode
 	// Stated is set by a statement, which may change more than values. The
 	// owner clears it, and Dirty.
 	Dirty, Stated bool
@@ -47,6 +53,16 @@ type Replica struct {
 	// Updated is the last tick under which the store was written.
 	Updated   state.Tick
 	confirmed state.Tick
+}
+
+// Row returns where the store has one of its components, or -1.
+func (g *Replica) Row(component int32) int32 {
+	for _, a := range g.Attached {
+		if a.Component == component {
+			return a.Row
+		}
+	}
+	return -1
 }
 
 // Departure is a ghost that was removed.
@@ -69,9 +85,9 @@ type receivedBlock struct {
 }
 
 // NewReceiver returns a receiver for a server that is at about tick.
-func NewReceiver(store *state.Store, tick state.Tick) *Receiver {
+func NewReceiver(store *state.Store, tick state.Tick, cadence clock.Cadence) *Receiver {
 	return &Receiver{
-		Store: store, Tick: tick, decoder: state.Decoder{Store: store},
+		Store: store, Tick: tick, cadence: cadence, decoder: state.Decoder{Store: store},
 		rows: make([]queue.Indices, len(store.Tables)), slotOf: map[state.ID]stay{},
 	}
 }
@@ -98,13 +114,19 @@ func (c *Receiver) Confirmed(slot int32) state.Tick {
 	return c.Ghosts[slot].confirmed
 }
 
-// Read applies a packet's state section, if it has one. If r fails, the
-// receiver is in no state to go on.
-func (c *Receiver) Read(r *bits.Reader) {
+// ReadTick starts on a packet's state section, and reports whether it has one.
+// The caller then reads its preface, and calls Read.
+func (c *Receiver) ReadTick(r *bits.Reader) bool {
 	if !r.Bool() {
-		return
+		return false
 	}
-	if c.Tick += state.Tick(uint16(r.Read(tickWidth)) - uint16(c.Tick)); c.swept != c.Tick {
+	c.Tick += state.Tick(uint16(r.Read(tickWidth)) - uint16(c.Tick))
+	return true
+}
+
+// Read applies the rest of the section. If r fails, the receiver is in no state to go on.
+func (c *Receiver) Read(r *bits.Reader) {
+	if c.swept != c.Tick {
 		c.swept = c.Tick
 		// Reading it all is quicker than picking, if much of it changed last time.
 		if c.busy, c.counted = c.Busy(int(c.Updates-c.counted)), c.Updates; c.busy {
@@ -158,6 +180,8 @@ func (c *Receiver) readOperations(r *bits.Reader, slot int32) (end int32) {
 			}
 		case opDeferWidth:
 			end := slot + int32(r.Count(MaxGhosts)) + 1
+			// A statement later in the packet may be the first in their block.
+			c.blocks = queue.Extend(c.blocks, int(min(end, MaxGhosts)+blockSize-1)/blockSize)
 			for n := int(slot / blockSize); n < len(c.blocks) && int32(n*blockSize) < end; n++ {
 				c.blocks[n].withheld |= within(n, slot, end)
 			}
@@ -225,6 +249,10 @@ func (c *Receiver) readStatement(r *bits.Reader, slot int32, tick state.Tick) {
 		return
 	}
 	g := &c.Ghosts[slot]
+	if mode := Mode(r.Count(uint32(anyMode))); mode != g.Mode {
+		g.Mode = mode
+		c.MarkDirty(slot)
+	}
 	view, changed := c.decoder.ReadStatement(r, slot, c.rows, c.Tick)
 	if changed || view != g.View {
 		c.updated(slot, tick)
@@ -253,7 +281,9 @@ func (c *Receiver) create(slot int32, id state.ID, kind uint16, tick state.Tick)
 
 func (c *Receiver) updated(slot int32, tick state.Tick) {
 	c.Updates++
-	c.Missed += uint64(max(tick-1-c.Confirmed(slot), 0))
+	if confirmed := c.Confirmed(slot); confirmed < tick-1 {
+		c.Missed += uint64(c.cadence.Count(tick-1) - c.cadence.Count(confirmed))
+	}
 	c.Ghosts[slot].Updated = c.Tick
 	c.MarkDirty(slot)
 }
@@ -294,6 +324,8 @@ func (c *Receiver) confirm(first, end int32) {
 			}
 			b.confirmation = confirmation{tick: c.Tick}
 		}
-		b.slots |= slots
+		if b.slots |= slots; c.known != nil {
+			c.remember(n)
+		}
 	}
 }

@@ -29,6 +29,7 @@ type Sender struct {
 	inFlight queue.Ring[sentPacket]
 	claims   queue.Ring[claim]
 	dying    int
+	group    int
 	// acked and busy forecast the next plan: its baseline, and how many deltas.
 	acked [reach + 1]state.Tick
 	busy  int
@@ -46,6 +47,8 @@ type Sender struct {
 	// Overrides has, by entity, the components that are this client's alone.
 	// Call Restate when one comes or goes.
 	Overrides map[int32][]state.Attachment
+	// Predicting says that the client may come to have a group.
+	Predicting bool
 	// Deferred counts the updates that had to wait for lack of budget.
 	Deferred uint64
 }
@@ -69,6 +72,9 @@ func (s *Sender) Init(source *Source, l *link.Link, maxPacket int, ranker Ranker
 	s.maxRecord = 8*(maxPacket-link.MaxHeader) - sectionOverhead
 }
 
+// Acked returns the newest tick of which the client has acknowledged a packet.
+func (s *Sender) Acked() state.Tick { return s.acked[0] }
+
 // Members returns the entities that the client has or is about to get.
 func (s *Sender) Members() []int32 { return s.members }
 
@@ -77,7 +83,7 @@ func (s *Sender) locate(slot int32) (*block, uint) {
 }
 
 // Add gives the client an entity that it lacks, unless it has MaxGhosts.
-func (s *Sender) Add(entity int32, view state.View) bool {
+func (s *Sender) Add(entity int32, view state.View, mode Mode) bool {
 	src := s.source
 	// The first tick is the level's loading, which says nothing of what moves.
 	changed := src.store.Entities[entity].Changed[schema.Everyone]
@@ -85,7 +91,7 @@ func (s *Sender) Add(entity int32, view state.View) bool {
 	if overridden {
 		changed = 0
 	}
-	slot, ok := s.freeSlot(changed > max(1, src.tick-state.Tick(src.store.Ring)))
+	slot, ok := s.freeSlot(changed > max(1, src.tick-state.Tick(src.store.Ring)), mode&Predicted != 0)
 	if !ok {
 		return false
 	}
@@ -94,6 +100,7 @@ func (s *Sender) Add(entity int32, view state.View) bool {
 		entity: entity, watcher: src.watch(entity, s, slot), member: int32(len(s.members)),
 		view: view, joined: src.tick, restated: src.tick, overridden: overridden,
 	}
+	s.setMode(&b.ghosts[i], mode)
 	b.awake[i] = src.entities[entity].awake
 	b.joined = src.tick
 	b.live |= 1 << i
@@ -102,30 +109,37 @@ func (s *Sender) Add(entity int32, view state.View) bool {
 	return true
 }
 
-func (s *Sender) freeSlot(restless bool) (slot int32, ok bool) {
-	for n := range s.blocks {
-		b := &s.blocks[n]
-		if used := b.live | b.dying; used == 0 || used != ^uint64(0) && b.restless == restless {
+func (s *Sender) freeSlot(restless, predicted bool) (slot int32, ok bool) {
+	for n := 0; n < len(s.blocks) || n < MaxGhosts/blockSize; n++ {
+		if n == len(s.blocks) {
+			s.blocks = append(s.blocks, block{awake: new([blockSize]int32), ghosts: new([blockSize]ghost)})
+		}
+		b, kept := &s.blocks[n], uint64(0)
+		if n == 0 && s.Predicting && !predicted {
+			kept = 1<<groupSlots - 1
+		}
+		used := b.live | b.dying | kept
+		if used == ^uint64(0) {
+			continue
+		}
+		if slot, ok = int32(n*blockSize)+int32(lowest(^used)), true; used == kept {
 			b.restless = restless
-			return int32(n*blockSize) + int32(lowest(^used)), true
-		} else if used != ^uint64(0) {
-			slot, ok = int32(n*blockSize)+int32(lowest(^used)), true
+		}
+		if b.restless == restless || predicted {
+			break
 		}
 	}
-	if len(s.blocks) == MaxGhosts/blockSize {
-		return slot, ok
-	}
-	s.blocks = append(s.blocks, block{restless: restless, awake: new([blockSize]int32), ghosts: new([blockSize]ghost)})
-	return int32(len(s.blocks)-1) * blockSize, true
+	return slot, ok
 }
 
-// SetView changes what the client may see of the ghost in a slot.
-func (s *Sender) SetView(slot int32, view state.View) {
+// SetView changes what the client may see of the ghost in a slot, and what it does with it.
+func (s *Sender) SetView(slot int32, view state.View, mode Mode) {
 	b, i := s.locate(slot)
 	g := &b.ghosts[i]
-	if g.view == view {
+	if g.view == view && g.mode == mode {
 		return
 	}
+	s.setMode(g, mode)
 	if b.confirmed(i) >= g.restated {
 		g.known = g.view
 	}
@@ -195,6 +209,7 @@ func (s *Sender) remove(slot int32, destroyed bool) {
 	b, i := s.locate(slot)
 	g, bit := &b.ghosts[i], uint64(1)<<i
 	s.source.unwatch(g.entity, g.watcher)
+	s.setMode(g, 0)
 
 	last := len(s.members) - 1
 	moved, at := s.locate(s.slots[last])

@@ -89,6 +89,7 @@ func (w *Worker) encodeStatement(s *Sender, b *block, i uint) {
 	if w.encoder.Bool(confirmed == 0); confirmed == 0 {
 		state.WriteIdentity(&w.encoder, e)
 	}
+	w.encoder.Count(uint32(g.mode))
 	s.source.store.WriteStatement(&w.encoder, e, g.view, g.known, confirmed)
 }
 

@@ -5,7 +5,7 @@ import (
 	"github.com/tickwire/tickwire/internal/link"
 )
 
-// The state section is a tick, removals, a first slot, and then operations
+// The state section is a tick, a preface, removals, a first slot, and then operations
 // that move through the slots. Each operation is some zeros and a one.
 const (
 	opDelta, opDeltaWidth         = 1, 1      // the slot's delta against the current baseline
@@ -18,13 +18,16 @@ const (
 	tickWidth = 16
 	// recordOverhead bounds the bits of a skip, a rebase, a defer and the end.
 	recordOverhead = 128
+	// maxPreface bounds the bits of the preface.
+	maxPreface = 128
 	// sectionOverhead bounds all that goes with a packet's only record.
-	sectionOverhead = 2*recordOverhead + tickWidth
+	sectionOverhead = 2*recordOverhead + tickWidth + maxPreface
 )
 
 // Write adds as much of the plan as fits to a packet, and reports whether
 // that was the last of it, or none of it. The packet needs room for one bit.
-func (s *Sender) Write(w *Worker, p *link.Packet) (done, stuck bool) {
+// The preface is the caller's.
+func (s *Sender) Write(w *Worker, p *link.Packet, preface *bits.Writer) (done, stuck bool) {
 	needed := sectionOverhead
 	if !w.started {
 		needed += w.removals.Len()
@@ -34,6 +37,7 @@ func (s *Sender) Write(w *Worker, p *link.Packet) (done, stuck bool) {
 		return false, true
 	}
 	p.Write(uint64(uint16(s.source.tick))<<1|1, 1+tickWidth)
+	p.Bits(preface.Bytes(), preface.Len())
 	removed := w.removed
 	if w.started {
 		removed = nil
@@ -98,7 +102,7 @@ func (s *Sender) writeItems(w *Worker, p *link.Packet) {
 		}
 		if it.noted {
 			b, i := s.locate(it.slot)
-			if b.ghosts[i].sent = true; it.span.age == 0 || width > heavyRecord {
+			if b.ghosts[i].sent = true; b.ghosts[i].sendsOnce(it) {
 				b.ghosts[i].heavySent = s.source.tick
 			}
 		}

@@ -43,6 +43,9 @@ type Handler interface {
 	Message(lane Lane, data []byte)
 	// Payload delivers the rest of a packet, after its messages.
 	Payload(r *bits.Reader)
+	// Preview shows the payload of a packet that has come out of turn, for what
+	// needs no order. Payload may follow later, or never.
+	Preview(r *bits.Reader)
 }
 
 // Config sets a link's limits.
@@ -78,6 +81,7 @@ type Link struct {
 	sent, resolved  uint64 // the newest packet sent, and with a verdict
 	inFlight        queue.Ring[sentPacket]
 	sentAt, heardAt time.Duration
+	arrivedAt       time.Duration
 	receipts        receipts
 	estimate        estimate
 	budget          budget
@@ -122,6 +126,9 @@ func (l *Link) Rate() int { return int(l.budget.rate) }
 
 // Silence returns how long the peer has not been heard.
 func (l *Link) Silence(now time.Duration) time.Duration { return now - l.heardAt }
+
+// Arrived returns when the packet being processed did.
+func (l *Link) Arrived() time.Duration { return l.arrivedAt }
 
 // Idle returns how long nothing has been sent.
 func (l *Link) Idle(now time.Duration) time.Duration { return now - l.sentAt }

@@ -33,7 +33,9 @@ func (l *Link) Receive(at time.Duration, packet []byte, h Handler) {
 		}
 		l.reorder.needed = true
 	case ahead > 1:
-		l.reorder.hold(number, at, packet)
+		if l.reorder.hold(number, at, packet); l.parse(packet) {
+			h.Preview(&l.reader)
+		}
 	default:
 		l.receiveLate(uint(-int(ahead)), at, packet, h)
 		return
@@ -77,7 +79,7 @@ func (l *Link) process(number uint64, at time.Duration, packet []byte, h Handler
 		l.stats.Malformed++
 		return
 	}
-	l.heardAt = max(l.heardAt, at)
+	l.heardAt, l.arrivedAt = max(l.heardAt, at), at
 	l.resolve(&l.parsed.ack, at, h)
 	if !l.receipts.record(number, at, &l.parsed.ack, l.sent) {
 		return
@@ -92,7 +94,7 @@ func (l *Link) process(number uint64, at time.Duration, packet []byte, h Handler
 	h.Payload(&l.reader)
 }
 
-// receiveLate salvages the one thing that promises no order.
+// receiveLate salvages what promises no order.
 func (l *Link) receiveLate(behind uint, at time.Duration, packet []byte, h Handler) {
 	l.stats.Late++
 	if !l.receipts.firstSight(behind) || !l.parse(packet) {
@@ -106,6 +108,7 @@ func (l *Link) receiveLate(behind uint, at time.Duration, packet []byte, h Handl
 		}
 		bodies = bodies[header.size:]
 	}
+	h.Preview(&l.reader)
 }
 
 // resolve gives a verdict to each packet that ack covers for the first time.

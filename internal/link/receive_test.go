@@ -39,6 +39,7 @@ func (l *lone) Message(lane Lane, data []byte) {
 	}
 }
 
+func (l *lone) Preview(*bits.Reader) {}
 func (l *lone) Payload(*bits.Reader) { l.calls++ }
 
 func (l *lone) answer(now time.Duration) []byte {

@@ -204,6 +204,8 @@ func (e *end) Message(lane Lane, data []byte) {
 	e.inbox = append(e.inbox, message{lane, slices.Clone(data)})
 }
 
+func (e *end) Preview(*bits.Reader) {}
+
 func (e *end) Payload(r *bits.Reader) {
 	number := e.receipts.newest
 	if !r.Bool() || number < uint64(len(e.processed)) || number <= e.peer.judged || number > e.peer.sent {

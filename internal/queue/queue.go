@@ -37,6 +37,12 @@ func (r *Ring[T]) Pop() *T {
 	return front
 }
 
+// PopBack removes the back item and returns it. It is valid until the next Push.
+func (r *Ring[T]) PopBack() *T {
+	r.size--
+	return r.At(r.size)
+}
+
 // Warm reads the first n items, and the places of the next n to be pushed.
 func (r *Ring[T]) Warm(n int) warm.Sum {
 	if len(r.items) == 0 {

@@ -48,6 +48,7 @@ func runsTogether(part string) bool {
 var synonyms = map[string]string{
 	"min": "range", "precision": "step", "resolution": "step", "owner": "to",
 	"len": "max", "length": "max", "maxlen": "max", "size": "max",
+	"lerp": "smooth", "interp": "smooth", "interpolate": "smooth", "interpolated": "smooth", "latch": "press", "trigger": "press",
 }
 
 func suggest(unknown string) string {

@@ -20,6 +20,9 @@ func (l *Layout) Unshare(p unsafe.Pointer) {
 	}
 }
 
+// Unsharer is Unshare for any type, in all its fields. It is nil if there is nothing to do.
+func Unsharer(goType reflect.Type) func(p unsafe.Pointer) { return planOpaqueClone(goType, nil) }
+
 func planClone(t *Type) cloner {
 	switch {
 	case t.goType == nil:

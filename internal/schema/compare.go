@@ -103,5 +103,11 @@ func (f *Field) options() string {
 	if f.Once {
 		text += ",once"
 	}
+	if f.Smooth {
+		text += ",smooth"
+	}
+	if f.Press {
+		text += ",press"
+	}
 	return text
 }

@@ -175,13 +175,23 @@ func (f *Field) takeOptions(o options, outer Direction, inCollection bool) error
 	} else if o.flag("rotation") {
 		f.Role = Rotation
 	}
-	if inCollection && !f.isPlain() {
-		return errors.New("to, from, once, position and rotation do not work inside an array, slice or map; tag the whole collection")
+	if f.Smooth, f.Press = o.flag("smooth"), o.flag("press"); inCollection && !f.isPlain() {
+		return errors.New("to, from, once, position, rotation, smooth and press do not work inside an array, slice or map; tag the whole collection")
 	}
 	return nil
 }
 
-func (f *Field) isPlain() bool { return f.Direction == Direction{} && f.Role == NoRole }
+func (f *Field) isPlain() bool {
+	return f.Direction == Direction{} && f.Role == NoRole && !f.Smooth && !f.Press
+}
+
+// holds reports whether a type, or any of its fields or an array's items, is of some kind.
+func (t *Type) holds(wanted func(Kind) bool) bool {
+	if t.Kind == Array {
+		return t.Elem.holds(wanted)
+	}
+	return wanted(t.Kind) || slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Type.holds(wanted) })
+}
 
 func (f *Field) checkRole() error {
 	switch kind := f.Type.Kind; {
@@ -189,6 +199,10 @@ func (f *Field) checkRole() error {
 		return errors.New("position needs a geom.Vec2 or geom.Vec3 itself, without unit; change the type or remove the option")
 	case f.Role == Rotation && kind != Angle && kind != Quat:
 		return errors.New("rotation needs a geom.Quat, or a geom.Angle without a range; change the type or remove the option")
+	case f.Smooth && !f.Type.holds(Kind.blends):
+		return errors.New("smooth needs a number, vector, rotation or colour, or an array or struct with one; change the type or remove the option")
+	case f.Press && !f.Type.holds(func(k Kind) bool { return k == Bool }):
+		return errors.New("press needs a bool, or an array or struct with one; change the type or remove the option")
 	}
 	return nil
 }

@@ -126,7 +126,7 @@ func TestTypesThatCannotBeSentNameTheFieldAndTheMend(t *testing.T) {
 	refused[[][]string](t, "", "lower the max, elem.max")
 	refused[[MaxValues]bool](t, "", "use slices")
 	refused[[1 << 30][1 << 30]struct{}](t, "", "use slices")
-	refused[[]everything](t, "max=1", "V.Pos: to, from, once, position and rotation do not work inside")
+	refused[[]everything](t, "max=1", "V.Pos: to, from, once, position, rotation, smooth and press do not work inside")
 	refused[[]uint8](t, "elem.once", "does not apply")
 
 	_, err := compile[*stats](nil)

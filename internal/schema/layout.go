@@ -29,6 +29,8 @@ type Layout struct {
 
 	leaves int // in all parts
 	roles  [roles]*leaf
+	smooth []*leaf
+	lossy  bool
 	cloner cloner
 }
 
@@ -80,6 +82,7 @@ type leaf struct {
 	path  string
 	order int // among the layout's leaves, as declared
 	Direction
+	smooth, press bool
 	// key and elem are the leaves of one item of a slice or map.
 	key, elem []leaf
 }
@@ -110,6 +113,14 @@ func newLayout(name string, t *Type) (*Layout, error) {
 		l.leaves++
 		part.Words = append(part.Words, lf.words...)
 		part.leaves = append(part.leaves, lf)
+	}
+	for _, part := range l.Parts {
+		for i := range part.leaves {
+			lf := &part.leaves[i]
+			if l.lossy = l.lossy || lf.count > 0 && lf.lossy(); lf.smooth {
+				l.smooth = append(l.smooth, lf)
+			}
+		}
 	}
 	if slices.ContainsFunc(l.Parts, FromOwner) {
 		counter := Type{Kind: Uint, Span: 1<<RevisionBits - 1, Delta: DeltaLast}
@@ -155,7 +166,7 @@ func flatten(leaves []leaf, t *Type, at leaf) []leaf {
 		for _, f := range t.Fields {
 			leaves = flatten(leaves, f.Type, leaf{
 				offset: at.offset + f.offset, path: t.pathTo(at.path, ".", f.Name),
-				Direction: f.within(at.Direction),
+				Direction: f.within(at.Direction), smooth: at.smooth || f.Smooth, press: at.press || f.Press,
 			})
 		}
 		return leaves
@@ -180,6 +191,7 @@ func flatten(leaves []leaf, t *Type, at leaf) []leaf {
 	if at.t, at.kind, at.min, at.span = t, t.Kind, t.Min, t.Span; t.Bits > 0 {
 		at.span = 1<<t.Bits - 1
 	}
+	at.smooth, at.press = at.smooth && t.Kind.blends(), at.press && t.Kind == Bool
 	if !t.isBlob() {
 		at.words = t.words()
 		if at.count = uint8(len(at.words)); t.goType != nil {
@@ -238,6 +250,11 @@ func (l *Layout) Rotation(p unsafe.Pointer) geom.Quat {
 		return *(*geom.Quat)(unsafe.Add(p, at.offset))
 	}
 	return geom.AxisAngle(geom.Vec3{Z: 1}, geom.Angle(at.loadFloat(unsafe.Add(p, at.offset))))
+}
+
+// RoleBytes returns the memory of a role's field in the Go value at p.
+func (l *Layout) RoleBytes(role Role, p unsafe.Pointer) []byte {
+	return l.roles[role].bytesAt(unsafe.Add(p, l.roles[role].offset))
 }
 
 // Name lists the paths of the part's fields.

@@ -49,24 +49,34 @@ func (lf *leaf) unit3(words []uint32) geom.Vec3 {
 
 // packQuat sends the three smallest members, which lie within ±1/√2.
 func (lf *leaf) packQuat(q geom.Quat, out []uint32) (fits bool) {
-	q = q.Normalize()
-	members := [4]float64{float64(q.X), float64(q.Y), float64(q.Z), float64(q.W)}
+	unit := q.Normalize()
+	members := [4]float64{float64(unit.X), float64(unit.Y), float64(unit.Z), float64(unit.W)}
 	largest := 3
 	for i, v := range members {
 		if math.Abs(v) > math.Abs(members[largest]) {
 			largest = i
 		}
 	}
-	out[0] = uint32(largest)
-	scale := math.Copysign(math.Sqrt2, members[largest])
-	for i := 1; i < 4; i++ {
-		word, ok := lf.packSigned(min(max(float64(members[(largest+i)%4]*scale), -1), 1))
-		if out[i] = word; !ok {
-			lf.packQuat(geom.Quat{W: 1}, out)
-			return false
+	// Decoding can leave the member that was left out just short of another.
+	// Such a value must come back as it is, or rounding twice would move it.
+	for i, v := range members {
+		if i != largest && v > math.Abs(members[largest])-8/lf.steps && lf.packWithout(i, &members, out) && lf.quat(out) == q {
+			return true
 		}
 	}
-	return true
+	if fits = lf.packWithout(largest, &members, out); !fits {
+		lf.packWithout(3, &[4]float64{3: 1}, out)
+	}
+	return fits
+}
+
+func (lf *leaf) packWithout(omitted int, members *[4]float64, out []uint32) (fits bool) {
+	out[0], fits = uint32(omitted), true
+	scale := math.Copysign(math.Sqrt2, members[omitted])
+	for i := 1; i < 4 && fits; i++ {
+		out[i], fits = lf.packSigned(min(max(float64(members[(omitted+i)%4]*scale), -1), 1))
+	}
+	return fits
 }
 
 func (lf *leaf) quat(words []uint32) geom.Quat {

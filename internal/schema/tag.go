@@ -17,6 +17,7 @@ var optionExamples = map[string]string{
 	"range": "range=0..100", "bits": "bits=16", "step": "step=0.01", "max": "max=32", "delta": "delta=linear",
 	"to": "to=owner", "from": "from=owner",
 	"angle": "angle", "unit": "unit", "once": "once", "position": "position", "rotation": "rotation",
+	"smooth": "smooth", "press": "press",
 }
 
 // options are the parts of a tag that no type has claimed yet.

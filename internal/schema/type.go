@@ -127,6 +127,8 @@ type Field struct {
 	Type *Type
 	Direction
 	Role Role
+	// Smooth fields are blended between ticks, and Press fields last for one.
+	Smooth, Press bool
 
 	offset uintptr
 }

@@ -85,6 +85,8 @@ func (t *Type) write(w *bits.Writer) {
 			w.Bool(f.Once)
 			w.Bool(f.FromOwner)
 			w.Count(uint32(f.Role))
+			w.Bool(f.Smooth)
+			w.Bool(f.Press)
 			f.Type.write(w)
 		}
 	}
@@ -189,7 +191,7 @@ func (r *typeReader) fields(t *Type, depth int, inCollection bool) (valid bool) 
 	taken := map[string]bool{}
 	for range r.Count(MaxValues) {
 		f := Field{Name: r.Text(MaxName), Direction: Direction{Audience(r.Count(uint32(Audiences - 1))), r.Bool(), r.Bool()}}
-		f.Role = Role(r.Count(uint32(roles - 1)))
+		f.Role, f.Smooth, f.Press = Role(r.Count(uint32(roles-1))), r.Bool(), r.Bool()
 		f.Type = r.read(depth+1, inCollection)
 		if r.Failed() || taken[f.Name] || f.checkRole() != nil || !t.mayHold(f.Type.Kind) ||
 			!f.isPlain() && (inCollection || t.Kind != Struct) {

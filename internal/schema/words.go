@@ -155,11 +155,7 @@ func (lf *leaf) unpack(at unsafe.Pointer, words []uint32) {
 	case Int, Uint:
 		lf.storeInteger(at, lf.integer(words))
 	case Quantized, Angle:
-		if v := lf.float(words[0]); lf.size == 4 {
-			*(*float32)(at) = float32(v)
-		} else {
-			*(*float64)(at) = v
-		}
+		lf.storeFloat(at, lf.float(words[0]))
 	case Float32:
 		*(*uint32)(at) = words[0]
 	case Float64:

@@ -67,7 +67,7 @@ func Scenario(seed uint64) netsim.Scenario {
 	}
 	g.OnStart(g.start)
 	g.OnJoin(g.join)
-	g.OnStep(g.step)
+	g.System(tickwire.OnServer, 0, g.step)
 	return netsim.Scenario{
 		Game: g.Game, Play: g.play, Hide: g.hide,
 		Verify: func(*tickwire.World) error { return errors.Join(g.failures...) },

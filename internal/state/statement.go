@@ -17,7 +17,11 @@ import (
 func (id ID) Write(w *bits.Writer) {
 	width := uint(mathbits.Len32(id.Index))
 	w.Write(uint64(id.Index)<<5|uint64(width), 5+width)
-	w.Count(id.Generation - 1)
+	if width == schema.RefBits {
+		w.Write(uint64(id.Generation), schema.RefBits) // such an ID is made from a tick
+	} else {
+		w.Count(id.Generation - 1)
+	}
 }
 
 // ReadID reads what ID.Write wrote.
@@ -26,7 +30,13 @@ func ReadID(r *bits.Reader) ID {
 	if width > schema.RefBits {
 		r.Fail()
 	}
-	return ID{uint32(r.Read(width)), r.Count(1<<schema.RefBits-2) + 1}
+	id := ID{Index: uint32(r.Read(width))}
+	if width != schema.RefBits {
+		id.Generation = r.Count(1<<schema.RefBits-2) + 1
+	} else if id.Generation = uint32(r.Read(schema.RefBits)); id.Generation == 0 {
+		r.Fail()
+	}
+	return id
 }
 
 // WriteIdentity appends what a creation adds to a statement.

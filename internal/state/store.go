@@ -57,8 +57,8 @@ type Entity struct {
 // Attachment is a component on an entity.
 type Attachment struct{ Component, Row int32 }
 
-// RingFor returns the ring that holds a second at a tick rate.
-func RingFor(tickRate int) int { return 1 << bits.Len(uint(max(tickRate, 16)-1)) }
+// RingFor returns the ring that holds so many ticks.
+func RingFor(ticks int) int { return 1 << bits.Len(uint(max(ticks, 16)-1)) }
 
 // NewStore returns an empty store.
 func NewStore(s *schema.Schema, ring int) *Store {

@@ -32,7 +32,8 @@ type Table struct {
 
 type rowHistory struct {
 	changed Tick
-	track   int32 // plus one; zero at rest
+	track   int32  // plus one; zero at rest
+	born    uint32 // the low bits of its first tick
 }
 
 // column is the current values and their past, in items of the table's width.
@@ -94,6 +95,23 @@ func (t *Table) versions(row int32, base *Baseline) (now, newer, older []uint32)
 		}
 	}
 	return now, newer, older
+}
+
+// WordsAt returns a row's words at a tick within the ring, or its first if it is younger.
+func (t *Table) WordsAt(row int32, tick Tick) []uint32 {
+	h := &t.rows[row]
+	if early := h.born - uint32(tick); early <= 2*uint32(t.ring) {
+		tick += Tick(early)
+	}
+	if h.changed <= tick || h.track == 0 {
+		return t.Words(row)
+	}
+	return t.frame(h, max(tick, h.changed-Tick(t.ring)))
+}
+
+// Born reports whether a row was made in a tick.
+func (t *Table) Born(row int32, tick Tick) bool {
+	return t.rows[row].changed == tick && t.rows[row].born == uint32(tick)
 }
 
 func (t *Table) blobAt(row int32, tick Tick) string {
@@ -166,7 +184,7 @@ func (t *Table) SetBlob(row int32, tick Tick, blob []byte) bool {
 func (t *Table) reset(row int32, tick Tick) {
 	t.rows = queue.Extend(t.rows, int(row)+1)
 	t.endTrack(row)
-	t.rows[row].changed = tick
+	t.rows[row].changed, t.rows[row].born = tick, uint32(tick)
 	if t.width == 0 {
 		t.blobs.now = queue.Extend(t.blobs.now, int(row)+1)
 		t.blobs.now[row] = ""

@@ -1,0 +1,117 @@
+package tickwire
+
+import (
+	"time"
+
+	"github.com/tickwire/tickwire/internal/bits"
+	"github.com/tickwire/tickwire/internal/ghost"
+	"github.com/tickwire/tickwire/internal/input"
+	"github.com/tickwire/tickwire/internal/state"
+)
+
+// Clock is a client's sense of time as of its last Poll, in the server's ticks.
+// A whole number is the end of that tick. It is zero until the first state has come.
+type Clock struct {
+	TickRate int
+	// Server is the estimate of the server's own clock.
+	Server float64
+	// Predicted is just far enough ahead of that for input to arrive in time.
+	// Its whole part is the last tick that the client has run.
+	Predicted float64
+	// Interpolated is the time at which [Client.View] shows what is not predicted.
+	Interpolated float64
+}
+
+// Clock returns the client's clocks. Predicted and Interpolated never go back.
+// They follow a change in the network by running up to a quarter fast or slow,
+// and jump only to make up for more than 0.3 seconds.
+func (c *Client) Clock() Clock { return c.clock }
+
+// SetInputDelay has input take effect so many ticks after it is made, from 0 to
+// half a second's worth. The client then predicts that much less, so is corrected less.
+// A change takes effect over five times as many ticks.
+func (c *Client) SetInputDelay(ticks int) { c.inputDelay = max(ticks, 0) }
+
+// heard is what the newest packet said before its ghosts.
+type heard struct {
+	tick  state.Tick
+	group int
+	// events is the number of the last reliable event sent by then, in its low bits.
+	events uint64
+	// news is set by any packet with state.
+	news bool
+}
+
+func (c *clientCore) readPreface(r *bits.Reader) {
+	tick := c.receiver.Tick
+	made, arrived := input.ReadReport(r, tick)
+	c.heard = heard{tick: tick, group: int(r.Count(ghost.MaxGhosts)), news: true}
+	if r.Bool() {
+		c.heard.events = r.Read(ghost.EventBits)
+	}
+	if c.sync.Heard(tick, c.link.Arrived(), c.receivedAt) && made != 0 && c.recorder != nil {
+		if owed, known := c.recorder.Owed(made); known {
+			c.sync.Delivered(arrived, owed)
+		}
+	}
+}
+
+// keepTime moves the clocks on, under the lock, and takes the input of each tick
+// that has begun. It reports whether it is time to send.
+func (c *Client) keepTime(now time.Duration) (send bool) {
+	if !c.replicator.hasGlobals || c.why != nil {
+		return true
+	}
+	rules, made := &c.rules, state.Tick(c.sync.Input())
+	rtt, jitter := c.link.RTT()
+	c.sync.Delay = float64(min(c.inputDelay, max(rules.cadence.TickRate/2, 1)))
+	c.sync.Advance(now, rtt, jitter, rules.ticks(rules.extrapolation))
+	local, elapsed := c.sync.Local()
+	due := state.Tick(c.sync.Input())
+	if c.recorder == nil && c.latch != nil && c.game != nil && c.game.input != nil {
+		c.recorder = input.NewRecorder(c.game.input.words(), rules.cadence.TickRate, 4*c.receiver.Store.Ring)
+	}
+	if c.recorder != nil {
+		// Input for a tick that is long past would only be refused.
+		first := max(made, due-state.Tick(maxCatchUp(rules.cadence.TickRate))) + 1
+		if made == 0 {
+			first = due
+		}
+		for tick := first; tick <= due; tick++ {
+			// The first could have begun just after the last Poll.
+			c.recorder.Record(tick, c.latch.Take(tick, c.seenTime()), min(local-elapsed+float64(tick-first), local))
+		}
+	}
+	c.clock = Clock{
+		TickRate: rules.cadence.TickRate, Server: c.sync.Server(), Interpolated: c.sync.View(),
+		Predicted: max(c.sync.Prediction(), c.clock.Predicted, float64(c.heard.tick)),
+	}
+	c.shownTick = c.heard.tick
+	// A loop that runs at about the tick rate sends in every frame.
+	return due > made || elapsed >= 0.75
+}
+
+// maxCatchUp bounds the ticks that one Poll makes up for.
+func maxCatchUp(tickRate int) int { return max(tickRate/4, 8) }
+
+// seenTime returns the time at which the player has been shown what is not predicted.
+func (c *Client) seenTime() float64 {
+	if c.display.on && !c.display.raw {
+		return c.clock.Interpolated
+	}
+	return float64(c.shownTick)
+}
+
+// A message carries the low bits of the time of its view.
+const viewBits = 22
+
+func (c *Client) writeView(w *bits.Writer) {
+	w.Write(uint64(c.seenTime()*input.LagUnits)%(1<<viewBits), viewBits)
+}
+
+// readView returns the time of a message's view, which is about a tick or earlier.
+func readView(r *bits.Reader, tick state.Tick) float64 {
+	const unused = 64 - viewBits
+	now := tick * input.LagUnits
+	return float64(now+(int64(r.Read(viewBits))-now)<<unused>>unused) / input.LagUnits
+}

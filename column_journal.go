@@ -1,0 +1,175 @@
+package tickwire
+
+import (
+	"unsafe"
+
+	"github.com/tickwire/tickwire/internal/queue"
+	"github.com/tickwire/tickwire/internal/state"
+)
+
+// journal has what a client's steps overwrote in one column, oldest first. So
+// history costs what changes, however much is predicted.
+type journal[T any] struct {
+	entries queue.Ring[entry[T]]
+	// Entries are numbered from one, and trimmed counts those dropped.
+	trimmed uint64
+	newest  []uint64 // by entity
+	listed  bool
+
+	// discards take the changes that a step makes to what is not predicted.
+	discards   []T
+	discardRun uint64
+}
+
+// entry is a component as it was before a tick first changed it.
+type entry[T any] struct {
+	tick    state.Tick
+	earlier uint64 // the entity's entry before it
+	index   int32
+	stamp   uint32
+	had     bool
+	value   T
+}
+
+// journalled is a column with a journal.
+type journalled interface {
+	// round ends a step, undo takes back those after a tick, and trim forgets those up to one.
+	round(w *World)
+	undo(w *World, tick state.Tick)
+	trim(tick state.Tick)
+	// strip removes the component from an entity that is spawned again.
+	strip(w *World, index int32)
+}
+
+// rewinds reports whether a step's changes to the column are a client's guess.
+func (c *column[T]) rewinds() bool { return c.store.layout != nil || c.store.rewindable }
+
+// stamp tells an entity's entries from those of an earlier holder of its index. It is zero if it can have none.
+func (c *column[T]) stamp(w *World, index int32) uint32 {
+	switch r := &w.records[index]; {
+	case c.store.rewindable && w.ids[index] != vacant:
+		return r.generation
+	case c.predictable && r.member != 0:
+		return w.client.predictor.members[r.member-1].spell
+	}
+	return 0
+}
+
+// foresee readies an entity's component for a change by a step, and reports whether it may have one.
+func (c *column[T]) foresee(w *World, index int32) bool {
+	if stamp := c.stamp(w, index); stamp != 0 {
+		c.note(w, index, stamp)
+		return true
+	}
+	r := &w.records[index]
+	if r.member != 0 && r.slot != 0 && c.store.layout.Revision != nil {
+		w.problem("predict "+c.store.layout.Name, "a step changed %s, which has fields tagged from=owner and so is not predicted; "+
+			"move those to a component of their own", c.store.layout.Name)
+	}
+	return r.member != 0 && r.slot == 0
+}
+
+func (c *column[T]) note(w *World, index int32, stamp uint32) {
+	j, p := &c.journal, &w.client.predictor
+	j.newest = queue.Extend(j.newest, int(index)+1)
+	if last := j.entry(j.newest[index]); last != nil && last.tick == p.tick && last.stamp == stamp {
+		return
+	}
+	e := j.entries.Push()
+	e.tick, e.earlier, e.index, e.stamp = p.tick, j.newest[index], index, stamp
+	j.newest[index] = j.trimmed + uint64(j.entries.Len())
+	row := c.row(index)
+	if e.had = row >= 0; e.had {
+		// The entry keeps the slices and maps, which the truth may share.
+		if e.value = *c.at(row); c.store.unshare != nil {
+			c.store.unshare(unsafe.Pointer(c.at(row)))
+		}
+	}
+	if !j.listed {
+		j.listed, p.journals = true, append(p.journals, c)
+	}
+}
+
+func (j *journal[T]) entry(number uint64) *entry[T] {
+	if number <= j.trimmed {
+		return nil
+	}
+	return j.entries.At(int(number - j.trimmed - 1))
+}
+
+// discard returns a copy of a value that lasts for the step.
+func (c *column[T]) discard(w *World, value *T) *T {
+	j := &c.journal
+	if run := w.client.predictor.runs; j.discardRun != run {
+		j.discards, j.discardRun = j.discards[:0], run
+	}
+	j.discards = append(j.discards, c.copyOf(value))
+	return &j.discards[len(j.discards)-1]
+}
+
+// valueAt returns a member's component as of the end of a tick, or nil.
+func (c *column[T]) valueAt(index int32, stamp uint32, tick state.Tick) (value *T) {
+	if row := c.row(index); row >= 0 {
+		value = c.at(row)
+	}
+	j := &c.journal
+	if int(index) >= len(j.newest) {
+		return value
+	}
+	for e := j.entry(j.newest[index]); e != nil && e.tick > tick && e.stamp == stamp; e = j.entry(e.earlier) {
+		if value = &e.value; !e.had {
+			value = nil
+		}
+	}
+	return value
+}
+
+func (c *column[T]) round(w *World) {
+	entries, layout, tick := &c.journal.entries, c.store.layout, w.client.predictor.tick
+	for i := entries.Len() - 1; layout != nil && i >= 0 && entries.At(i).tick == tick; i-- {
+		index := entries.At(i).index
+		if row := c.row(index); row >= 0 {
+			// The server reports what does not fit.
+			w.client.packer.Round(layout, unsafe.Pointer(c.at(row)))
+			c.moved(w, index)
+		}
+	}
+}
+
+func (c *column[T]) undo(w *World, tick state.Tick) {
+	var zero T
+	for j := &c.journal; j.entries.Len() > 0 && j.entries.At(j.entries.Len()-1).tick > tick; {
+		e := j.entries.PopBack()
+		switch j.newest[e.index] = e.earlier; {
+		case e.stamp != c.stamp(w, e.index):
+		case e.had:
+			*c.ensure(w, e.index) = e.value
+		case !w.records[e.index].hidden: // a spawn that is undone can still be read as it disappears
+			c.strip(w, e.index)
+		}
+		e.value = zero
+	}
+}
+
+func (c *column[T]) trim(tick state.Tick) {
+	var zero T
+	for j := &c.journal; j.entries.Len() > 0 && j.entries.At(0).tick <= tick; j.trimmed++ {
+		j.entries.Pop().value = zero
+	}
+}
+
+func (c *column[T]) strip(w *World, index int32) {
+	if c.row(index) >= 0 {
+		c.take(w, index)
+	}
+}
+
+// ensure returns an entity's component for overwriting, which it adds if need be.
+func (c *column[T]) ensure(w *World, index int32) *T {
+	row := c.row(index)
+	if row < 0 {
+		row = c.add(w, index)
+	}
+	c.moved(w, index)
+	return c.at(row)
+}

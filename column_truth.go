@@ -1,0 +1,96 @@
+package tickwire
+
+import (
+	"unsafe"
+
+	"github.com/tickwire/tickwire/internal/queue"
+	"github.com/tickwire/tickwire/internal/state"
+)
+
+// predictedColumn is a replicated column as a client's predictor sees it. The
+// truth of a member is a row of its own, which no loop yields.
+type predictedColumn interface {
+	isPredictable() bool
+	// split makes a truth from the component, and mirror the component from the truth.
+	split(index int32)
+	mirror(w *World, index int32)
+	freeTruth(index int32)
+	// firstDifference returns the earliest tick, before limit, at which a member's truth differs from its past.
+	firstDifference(w *World, members []*member, limit state.Tick) state.Tick
+	// pin is mirror as a part of the current tick.
+	pin(w *World, members []*member)
+}
+
+func (c *column[T]) isPredictable() bool { return c.predictable }
+
+func (c *column[T]) truthRow(index int32) int32 {
+	if int(index) >= len(c.truthOf) {
+		return -1
+	}
+	return c.truthOf[index] - 1
+}
+
+func (c *column[T]) addTruth(index int32) int32 {
+	row := c.takeRow(noEntity)
+	c.truthOf = queue.Extend(c.truthOf, int(index)+1)
+	c.truthOf[index] = row + 1
+	return row
+}
+
+func (c *column[T]) freeTruth(index int32) {
+	if row := c.truthRow(index); row >= 0 {
+		c.truthOf[index] = 0
+		c.freeRow(row)
+	}
+}
+
+func (c *column[T]) split(index int32) {
+	if row := c.row(index); row >= 0 {
+		*c.at(c.addTruth(index)) = *c.at(row)
+	}
+}
+
+func (c *column[T]) mirror(w *World, index int32) {
+	truth := c.truthRow(index)
+	if truth < 0 {
+		c.strip(w, index)
+		return
+	}
+	// Fields that are not replicated keep their values.
+	value := c.ensure(w, index)
+	for _, part := range c.store.layout.Parts {
+		part.Copy(unsafe.Pointer(value), unsafe.Pointer(c.at(truth)))
+	}
+}
+
+// agrees reports whether a value, or the lack of one, is an entity's truth in all that a view sees.
+func (c *column[T]) agrees(w *World, index int32, value *T, view state.View) bool {
+	truth := c.truthRow(index)
+	if truth < 0 || value == nil {
+		return truth < 0 && value == nil
+	}
+	for _, part := range c.store.layout.Parts {
+		if view.Sees(part.Audience) && !w.client.packer.Identical(part, unsafe.Pointer(value), unsafe.Pointer(c.at(truth))) {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *column[T]) firstDifference(w *World, members []*member, limit state.Tick) state.Tick {
+	for _, m := range members {
+		if m.pinned < limit && !c.agrees(w, m.index, c.valueAt(m.index, m.spell, m.pinned), w.records[m.index].view) {
+			limit = m.pinned
+		}
+	}
+	return limit
+}
+
+func (c *column[T]) pin(w *World, members []*member) {
+	for _, m := range members {
+		if !c.agrees(w, m.index, c.valueAt(m.index, m.spell, never), ^state.View(0)) {
+			c.note(w, m.index, m.spell)
+			c.mirror(w, m.index)
+		}
+	}
+}

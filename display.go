@@ -1,0 +1,242 @@
+package tickwire
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/tickwire/tickwire/internal/ghost"
+	"github.com/tickwire/tickwire/internal/queue"
+	"github.com/tickwire/tickwire/internal/state"
+)
+
+// View returns what to draw, as of the last Poll. What the client predicts lies
+// between its last two ticks, and a correction fades in over Config.Smoothing.
+// The rest is shown a little in the past, by as much as the network needs for
+// it to move evenly.
+func (c *Client) View() View {
+	c.display.on = true
+	return View{world: c.world, shown: true}
+}
+
+// SetInterpolation turns interpolation off, or on again. Without it, View has
+// the newest values of what is not predicted.
+func (c *Client) SetInterpolation(on bool) { c.display.raw = !on }
+
+// display works out in each Poll how the entities in motion look. It costs
+// nothing until a component is first read from the view.
+type display struct {
+	on, raw bool
+	columns []shownColumn
+	moving  []motion
+	// now and before are the clocks of this Poll and the last.
+	now, before Clock
+	// current and earlier are scratch space.
+	current, earlier look
+}
+
+type motion struct {
+	index      int32
+	generation uint32
+	jump       teleported
+	// guessed is set while it is extrapolated.
+	guessed bool
+}
+
+// look is when an entity is shown, for its predicted components and its others.
+type look struct {
+	ghost                   *ghost.Replica
+	spell                   uint32
+	predicted, interpolated moment
+	jump                    teleported
+}
+
+// shownColumn is a column that is drawn.
+type shownColumn interface {
+	// show works out an entity's component, and reports whether a correction is
+	// still fading. With before, it looks for one. Fade is the share of one that has passed.
+	show(w *World, index int32, now, before *look, fade float32) (fading bool)
+	rest(index int32)
+}
+
+// stir says that an entity may be in motion.
+func (d *display) stir(w *World, index int32) {
+	if r := &w.records[index]; !r.moving && len(d.columns) > 0 {
+		r.moving, d.moving = true, append(d.moving, motion{index: index, generation: r.generation})
+	}
+}
+
+// disturb says that an entity's past may no longer be what was shown.
+func (d *display) disturb(w *World, index int32) {
+	w.records[index].disturbed = true
+	d.stir(w, index)
+}
+
+func (c *Client) refreshDisplay() {
+	d := &c.display
+	if d.before, d.now = d.now, c.clock; len(d.columns) > 0 {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		d.refresh(c)
+	}
+}
+
+func (d *display) refresh(c *Client) {
+	w, fade := c.world, float32(1)
+	if c.receiver == nil || c.replicator.broken {
+		return
+	}
+	c.receiver.Remember()
+	if smoothing := c.rules.ticks(c.rules.smoothing); smoothing > 0 {
+		_, elapsed := c.sync.Local()
+		fade = float32(elapsed / smoothing)
+	}
+	kept := d.moving[:0]
+	for _, m := range d.moving {
+		r := &w.records[m.index]
+		switch {
+		case w.ids[m.index] == vacant || r.generation != m.generation:
+		case d.move(c, &m, fade):
+			kept = append(kept, m)
+		default:
+			r.moving = false
+			for _, column := range d.columns {
+				column.rest(m.index)
+			}
+		}
+	}
+	d.moving = kept
+}
+
+// move shows one entity, and reports whether it is still in motion.
+func (d *display) move(c *Client, m *motion, fade float32) bool {
+	w := c.world
+	r, now := &w.records[m.index], d.look(c, m.index, &d.now)
+	if now.ghost == nil && r.member == 0 {
+		return r.slot != 0 // it stays as last shown until it disappears
+	}
+	before := &d.earlier
+	switch {
+	case now.jump != m.jump || r.cut:
+		before, fade = nil, 1
+	case r.disturbed || m.guessed:
+		*before = d.look(c, m.index, &d.before)
+	default:
+		before = nil
+	}
+	m.jump, m.guessed, r.disturbed, r.cut = now.jump, now.interpolated.share > 1, false, false
+	moving := r.member != 0 || now.interpolated.from < now.ghost.Updated
+	d.current = now
+	for _, column := range d.columns {
+		moving = column.show(w, m.index, &d.current, before, fade) || moving
+	}
+	return moving
+}
+
+func (d *display) look(c *Client, index int32, clock *Clock) (l look) {
+	w := c.world
+	if l.ghost = c.ghostOf(index); l.ghost != nil {
+		if l.interpolated = (moment{from: l.ghost.Synced, to: l.ghost.Synced}); !d.raw {
+			l.interpolated = c.moment(l.ghost, clock.Interpolated)
+		}
+		l.jump = lastJump(c.receiver.Store, l.ghost.Row(teleportedComponent), l.interpolated.shownTick())
+	}
+	if w.records[index].member != 0 {
+		tick := state.Tick(clock.Predicted)
+		l.spell, l.jump = c.predictor.memberOf(index).spell, teleported{}
+		if jump := w.game.teleports.in(w).valueAt(index, l.spell, tick); jump != nil {
+			l.jump = *jump
+		}
+		if l.predicted = between(tick-1, tick, clock.Predicted-1); l.jump.jumped(tick-1, tick) {
+			l.predicted.from = tick
+		}
+	}
+	return l
+}
+
+// shownTick returns the tick whose values are shown for the fields that are not smooth.
+func (m moment) shownTick() state.Tick {
+	if m.share < 1 {
+		return m.from
+	}
+	return m.to
+}
+
+// shownRow is how a component in motion looks.
+type shownRow[T any] struct {
+	// value is plain, shifted by what is left of the way from one value to another.
+	value, plain, from, to T
+	left                   float32
+	valid                  bool
+}
+
+func (c *column[T]) shownValue(w *World, index, row int32) *T {
+	if !c.viewed {
+		c.startShowing(w)
+	}
+	if int(row) < len(c.shown) && c.shown[row].valid && !c.ownerMayWrite(w, index) {
+		return &c.shown[row].value
+	}
+	return c.at(row)
+}
+
+func (c *column[T]) startShowing(w *World) {
+	client, d := w.client, &w.client.display
+	c.viewed, d.columns = true, append(d.columns, c)
+	for index := range c.rowOf {
+		if c.has(int32(index)) && w.isReplica(int32(index)) {
+			d.stir(w, int32(index))
+		}
+	}
+	client.mu.Lock()
+	defer client.mu.Unlock()
+	if client.receiver == nil || client.replicator.broken {
+		return
+	}
+	for _, m := range slices.Clone(d.moving) {
+		if l := d.look(client, m.index, &d.now); w.ids[m.index] != vacant {
+			c.show(w, m.index, &l, nil, 0)
+		}
+	}
+}
+
+func (c *column[T]) rest(index int32) {
+	if row := c.row(index); row >= 0 && int(row) < len(c.shown) {
+		c.shown[row] = shownRow[T]{}
+	}
+}
+
+func (c *column[T]) show(w *World, index int32, now, before *look, fade float32) (fading bool) {
+	row, layout := c.row(index), c.store.layout
+	if row < 0 {
+		return false
+	}
+	c.shown = queue.Extend(c.shown, int(row)+1)
+	s := &c.shown[row]
+	if before != nil && s.valid && layout.Smooth() {
+		// The last frame would now look otherwise. The difference is the error to hide.
+		if c.evaluate(w, &c.scratch, index, before); !layout.SameSmooth(unsafe.Pointer(&c.scratch), unsafe.Pointer(&s.plain)) {
+			s.from, s.to, s.left = c.scratch, s.value, 1
+		}
+	}
+	c.evaluate(w, &s.plain, index, now)
+	if s.value, s.valid, s.left = s.plain, true, max(s.left-fade, 0); s.left > 0 {
+		layout.Shift(unsafe.Pointer(&s.value), unsafe.Pointer(&s.from), unsafe.Pointer(&s.to), s.left*s.left)
+	}
+	return s.left > 0
+}
+
+func (c *column[T]) evaluate(w *World, value *T, index int32, l *look) {
+	*value = *c.at(c.row(index))
+	if l.spell != 0 && c.predictable {
+		m := l.predicted
+		from, to := c.valueAt(index, l.spell, m.from), c.valueAt(index, l.spell, m.to)
+		if from == nil {
+			from = to
+		}
+		if to != nil {
+			c.mix(value, from, to, m.share)
+		}
+	} else if l.ghost != nil && c.interpolated(w, index) {
+		c.sampleGhost(w, value, l.ghost, l.interpolated)
+	}
+}
