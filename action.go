@@ -99,6 +99,9 @@ type actionLog[T any] struct {
 	acts, fresh []loggedAct[T]
 }
 
+// maxRemembered bounds the actions that the server can have a log keep.
+const maxRemembered = 1 << 14
+
 type loggedAct[T any] struct {
 	Act[T]
 	// undone is set while no step has done it, and replayed if the one that did was a replay.
@@ -181,7 +184,7 @@ func (l *actionLog[T]) confirm(e *envelope) error {
 	if at := l.nearest(act.Entity, act.Tick, l.client.tolerance(), (*loggedAct[T]).isPending); at >= 0 {
 		l.acts[at].Stage = Confirmed
 	} else {
-		if act.Tick > l.client.predictor.settled-l.client.tolerance() && act.Tick <= l.client.shownTick {
+		if l.client.world.Role(act.Entity) == Predicted && act.Tick <= l.client.shownTick && len(l.acts) < maxRemembered {
 			l.insert(loggedAct[T]{Act: act, undone: true}) // a replay may yet do it
 		}
 		l.tell(act, Begun)

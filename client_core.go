@@ -142,13 +142,15 @@ func (c *clientCore) send(now time.Duration, due bool) {
 		c.link.WantMore()
 	}
 	messages := min(budget, c.link.Waiting())
-	var input *bits.Writer
-	if due && c.recorder != nil && c.why == nil {
-		input = c.recorder.Encode()
-	}
 	// Writes go once a tick, or sooner to be ahead of a message.
 	writing := (due || messages > 0 || c.link.Idle(now) >= link.KeepAlive) && budget > 0 && c.farewell == 0
-	for due = due || c.finished || c.link.Idle(now) >= link.KeepAlive; due || messages > 0; {
+	due = due || c.finished || c.link.Idle(now) >= link.KeepAlive
+	// Any packet repeats the input, which counts most when ticks are far apart.
+	var input *bits.Writer
+	if (due || messages > 0) && c.recorder != nil && c.why == nil {
+		input = c.recorder.Encode()
+	}
+	for due || messages > 0 {
 		allowance := messages
 		if input != nil || writing && c.writes.waiting() {
 			allowance = min(messages, 128) // which leaves room for both

@@ -149,6 +149,7 @@ func (r *replicator) collectFamily(w *World, from *ghost.Receiver, index int32) 
 
 func (r *replicator) depart(w *World) {
 	for _, d := range r.departures {
+		w.client.predictor.orphan(w.lookup(d.entity))
 		w.announceDeparture(w.lookup(d.entity), d.why)
 		w.despawn(w.lookup(d.entity))
 	}

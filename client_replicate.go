@@ -140,11 +140,12 @@ func (r *replicator) apply(w *World, from *ghost.Receiver, slot, parent int32) e
 	record := &w.records[index]
 	foreseen := record.member != 0
 	if before != g.View || record.parent != parent {
-		record.since, record.cut = max(g.Updated, 1), before != 0 && record.parent != parent && !foreseen
+		record.since = max(g.Updated, 1)
 	}
 	if record.view = g.View; index != 0 {
 		family.link(w, index, parent)
 	}
+	w.near.regrouped = true
 	if id := entityOf(e.ID); g.Mode&ghost.Controlled != 0 {
 		w.controlled = id
 	} else if w.controlled == id {

@@ -38,6 +38,7 @@ type motion struct {
 	index      int32
 	generation uint32
 	jump       teleported
+	parent     int32
 	// guessed is set while it is extrapolated.
 	guessed bool
 }
@@ -114,16 +115,16 @@ func (d *display) move(c *Client, m *motion, fade float32) bool {
 	if now.ghost == nil && r.member == 0 {
 		return r.slot != 0 // it stays as last shown until it disappears
 	}
-	before := &d.earlier
+	before, parent := &d.earlier, w.parentOf(m.index)
 	switch {
-	case now.jump != m.jump || r.cut:
+	case now.jump != m.jump || parent != m.parent:
 		before, fade = nil, 1
 	case r.disturbed || m.guessed:
 		*before = d.look(c, m.index, &d.before)
 	default:
 		before = nil
 	}
-	m.jump, m.guessed, r.disturbed, r.cut = now.jump, now.interpolated.share > 1, false, false
+	m.jump, m.parent, m.guessed, r.disturbed = now.jump, parent, now.interpolated.share > 1, false
 	moving := r.member != 0 || now.interpolated.from < now.ghost.Updated
 	d.current = now
 	for _, column := range d.columns {
@@ -146,7 +147,9 @@ func (d *display) look(c *Client, index int32, clock *Clock) (l look) {
 		if jump := w.game.teleports.in(w).valueAt(index, l.spell, tick); jump != nil {
 			l.jump = *jump
 		}
-		if l.predicted = between(tick-1, tick, clock.Predicted-1); l.jump.jumped(tick-1, tick) {
+		from, to := w.parents.valueAt(index, l.spell, tick-1), w.parents.valueAt(index, l.spell, tick)
+		reparented := from != to && (from == nil || to == nil || *from != *to)
+		if l.predicted = between(tick-1, tick, clock.Predicted-1); reparented || l.jump.jumped(tick-1, tick) {
 			l.predicted.from = tick
 		}
 	}

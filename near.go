@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/geom"
+	"github.com/tickwire/tickwire/internal/clock"
 )
 
 // Near yields the entities within radius of a point, allowing for their
@@ -49,13 +50,12 @@ func (v View) along(from, to geom.Vec3, radius float32, yield func(Entity) bool)
 	n.start(w)
 	n.candidates = n.candidates[:0]
 	// A client looks at other times rarely, and has few entities.
-	if w.game == nil || v.shown || v.at != 0 && (w.server == nil || v.at < float64(n.since)) {
+	if w.game == nil || v.shown || v.at != 0 && (w.server == nil || v.at < float64(n.since)+clock.MaxInterval) {
 		for index := 1; index < len(w.ids); index++ {
 			n.candidates = append(n.candidates, int32(index))
 		}
 	} else {
-		n.refresh(w)
-		n.candidates = n.tree.Along(n.candidates, from, to, radius)
+		n.candidates = n.search(w, n.candidates, from, to, radius)
 	}
 	// Queries nest, so each takes the end of one list.
 	start := len(n.found)

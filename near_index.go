@@ -14,6 +14,9 @@ import (
 
 // nearby is a world's index of positions, kept from its first query on. On the
 // server an entity's bounds cover all the past that a view can ask for.
+//
+// A family is one item, as large as its children can reach however it is turned.
+// That holds for any mix of their pasts, which a view of a new child can be.
 type nearby struct {
 	started bool
 	since   state.Tick
@@ -26,8 +29,9 @@ type nearby struct {
 	loose []looseField
 	// checked is how many were loose at the last query.
 	checked int
-	pass    uint32
-	swept   int
+	// regrouped says that entities have come or gone, which can change whom a predicted parent means.
+	regrouped bool
+	swept     int
 
 	candidates []int32
 	found      []Entity
@@ -39,20 +43,52 @@ type sizedStorage interface {
 }
 
 type spot struct {
-	leaf  int32
-	pass  uint32
-	stale bool
-	at    geom.Vec3
-	step  float32
-	// last is its latest bounds. Recent has all of its epoch's, and older the one's before.
-	last, recent, older bvh.Bounds
+	leaf       int32 // zero unless it is a root
+	generation uint32
+	stale      bool
+	at         geom.Vec3
+	step       float32
+	// below is how far its descendants reach.
+	below float32
+	// last is its latest extent. Recent has all of its epoch's, and older the one's before.
+	last, recent, older extent
 	epoch               int64
+	since               state.Tick
+}
+
+// extent is where an entity has been, relative to its parent, and how large it has been.
+type extent struct {
+	bvh.Bounds
+	reach float32
+}
+
+func (e extent) union(other extent) extent {
+	return extent{e.Union(other.Bounds), max(e.reach, other.reach)}
+}
+
+// whole returns the extent of all its past, with its descendants.
+func (s *spot) whole() extent {
+	e := s.recent.union(s.older)
+	e.reach = max(e.reach, s.below)
+	return e
+}
+
+// span returns how far it can reach from its parent.
+func (s *spot) span() float32 {
+	const rounding = 1.001
+	e := s.whole()
+	corner := geom.V3(max(-e.Min.X, e.Max.X), max(-e.Min.Y, e.Max.Y), max(-e.Min.Z, e.Max.Z))
+	return rounding * (corner.Len() + e.reach)
+}
+
+func (e extent) grown(margin float32) bvh.Bounds {
+	return bvh.Around(e.Min, e.reach+margin).Union(bvh.Around(e.Max, e.reach+margin))
 }
 
 // looseField is memory that places an entity, and what it last held.
 type looseField struct {
 	field []byte
-	seen  [16]byte
+	seen  [unsafe.Sizeof(geom.Vec3{})]byte
 	index int32
 }
 
@@ -61,6 +97,8 @@ const (
 	watchedPointers = 256
 	// sweptSpots is how many a tick looks at, to shrink the bounds of what has stopped.
 	sweptSpots = 16
+	// clientEpoch is how often a client measures a family again.
+	clientEpoch = 64
 )
 
 func (n *nearby) start(w *World) {
@@ -72,8 +110,13 @@ func (n *nearby) start(w *World) {
 		n.sized = append(n.sized, s.storageIn(w).(sizedStorage))
 		s.storageIn(w).watch(w)
 	}
-	for _, s := range slices.Concat(w.placing, w.turning, w.wire[childOfComponent:childOfComponent+1]) {
+	for _, s := range slices.Concat(w.placing, w.wire[childOfComponent:childOfComponent+1]) {
 		s.watch(w)
+	}
+	for index := range w.records {
+		if w.records[index].parent != 0 {
+			n.touch(int32(index))
+		}
 	}
 }
 
@@ -115,7 +158,7 @@ func (n *nearby) endTick(w *World) {
 	}
 	n.release()
 	for range min(sweptSpots, len(n.spots)) {
-		if n.swept = (n.swept + 1) % len(n.spots); n.spots[n.swept].leaf != 0 {
+		if n.swept = (n.swept + 1) % len(n.spots); w.ids[n.swept] != vacant {
 			n.touch(int32(n.swept))
 		}
 	}
@@ -124,71 +167,111 @@ func (n *nearby) endTick(w *World) {
 
 func (n *nearby) refresh(w *World) {
 	n.check(max(n.checked-watchedPointers, 0))
-	n.pass++
-	for i := 0; i < len(n.stale); i++ {
-		index := n.stale[i]
-		if s := &n.spots[index]; s.pass != n.pass {
-			s.pass = n.pass
-			n.place(w, index)
-			for child := range w.childrenOf(index) {
-				n.touch(child)
+	if n.regrouped && w.client != nil {
+		for index := range w.parents.rowOf {
+			if w.parents.has(int32(index)) {
+				n.touch(int32(index))
 			}
 		}
 	}
-	for _, index := range n.stale {
-		n.spots[index].stale = false
+	n.regrouped = false
+	for len(n.stale) > 0 {
+		index := n.stale[len(n.stale)-1]
+		n.stale, n.spots[index].stale = n.stale[:len(n.stale)-1], false
+		n.place(w, index)
 	}
-	n.stale = n.stale[:0]
 }
 
 func (n *nearby) place(w *World, index int32) {
-	s, v := &n.spots[index], w.View()
-	at, _, ok := v.pose(index, false)
-	if !ok || index == 0 || w.ids[index] == vacant {
-		if s.leaf != 0 {
-			n.tree.Remove(s.leaf)
-		}
-		s.leaf = 0
+	s := &n.spots[index]
+	if index == 0 || w.ids[index] == vacant {
+		n.unlist(s)
 		return
 	}
-	reach, step := v.extent(index), at.Dist(s.at)
-	if s.leaf == 0 || !(step >= 0) {
-		step = 0
-	}
-	// The quarter step covers the arc on which a child goes round its parent.
-	now := bvh.Around(at, reach+step/4)
-	wanted, shrunk := now, false
-	if w.server != nil {
-		wanted, shrunk = s.remember(now, w.tick()/int64(w.server.store.Ring))
-	}
-	if s.leaf == 0 || shrunk || !n.tree.Bounds(s.leaf).Contains(wanted) {
-		if s.leaf != 0 {
-			n.tree.Remove(s.leaf)
+	at, placed := w.View().offset(index)
+	step := at.Dist(s.at)
+	renewed := n.remember(w, index, extent{bvh.Around(at, 0), w.View().extent(index)})
+	if parent := w.parentOf(index); parent != 0 && !w.loops(index) {
+		n.unlist(s)
+		span := s.span()
+		if n.spots = queue.Extend(n.spots, int(parent)+1); span > n.spots[parent].below || renewed {
+			n.spots[parent].below = max(n.spots[parent].below, span)
+			n.touch(parent)
 		}
-		// One long step is a jump, and says nothing of the next.
-		s.leaf = n.tree.Insert(wanted.Union(bvh.Around(at, 1.5*reach+4*min(step, s.step))), index)
+		return
 	}
-	if step > 0 {
-		s.at, s.step = at, step
-	} else {
-		s.at = at
+	whole := s.whole()
+	if !placed && s.below == 0 && w.records[index].firstChild == 0 && w.server != nil {
+		n.unlist(s)
+	} else if s.leaf == 0 || renewed || !n.tree.Bounds(s.leaf).Contains(whole.grown(0)) {
+		n.unlist(s)
+		// One long step is a jump, and says nothing of the next.
+		s.leaf = n.tree.Insert(whole.grown(whole.reach/2+4*min(step, s.step)), index)
+	}
+	if s.at = at; step > 0 {
+		s.step = step
 	}
 }
 
-// remember returns bounds that cover this epoch and the last, and whether they have lost any ground.
-func (s *spot) remember(now bvh.Bounds, epoch int64) (all bvh.Bounds, shrunk bool) {
-	before := s.recent.Union(s.older)
+func (n *nearby) unlist(s *spot) {
+	if s.leaf != 0 {
+		n.tree.Remove(s.leaf)
+	}
+	s.leaf = 0
+}
+
+// remember adds to an entity's extent, and reports whether that has lost any ground.
+func (n *nearby) remember(w *World, index int32, now extent) (renewed bool) {
+	s, r, epoch := &n.spots[index], &w.records[index], w.tick()/clientEpoch
+	if w.server != nil {
+		epoch = w.tick() / int64(w.server.store.Ring)
+	}
+	before, fresh := s.whole(), s.generation != r.generation || s.since != r.since
 	switch {
-	case s.leaf == 0:
+	case fresh || w.server == nil:
 		s.recent, s.older = now, now
 	case epoch == s.epoch+1:
 		s.recent, s.older = s.last, s.recent
 	case epoch != s.epoch:
 		s.recent, s.older = s.last, s.last
 	}
-	s.last, s.recent, s.epoch = now, s.recent.Union(now), epoch
-	all = s.recent.Union(s.older)
-	return all, !all.Contains(before)
+	if s.last, s.recent = now, s.recent.union(now); !fresh && epoch == s.epoch {
+		return false
+	}
+	s.generation, s.since, s.epoch, s.below = r.generation, r.since, epoch, 0
+	for child := range w.childrenOf(index) {
+		if int(child) < len(n.spots) {
+			if span := n.spots[child].span(); span > s.below {
+				s.below = span
+			}
+		}
+	}
+	return fresh || s.whole() != before
+}
+
+// loops reports whether an entity's line of predicted parents has no end.
+func (w *World) loops(index int32) bool {
+	if w.server != nil {
+		return false
+	}
+	for ancestor := range w.lineOf(index) {
+		index = ancestor
+	}
+	return w.parentOf(index) != 0
+}
+
+// search appends the entities that may be within radius of a line.
+func (n *nearby) search(w *World, found []int32, from, to geom.Vec3, radius float32) []int32 {
+	n.refresh(w)
+	found = n.tree.Along(found, from, to, radius)
+	for i := 0; i < len(found); i++ {
+		for child := range w.childrenOf(found[i]) {
+			if int(child) >= len(n.spots) || n.spots[child].leaf == 0 {
+				found = append(found, child)
+			}
+		}
+	}
+	return found
 }
 
 func (c *column[T]) watch(w *World) {
@@ -210,10 +293,8 @@ func (c *column[T]) moved(w *World, index int32) {
 
 // lend notes that the game has a pointer to a component.
 func (c *column[T]) lend(w *World, index int32, value *T) {
-	for _, role := range [...]schema.Role{schema.Position, schema.Rotation} {
-		if layout := c.store.layout; layout != nil && layout.Has(role) {
-			w.near.lend(index, layout.RoleBytes(role, unsafe.Pointer(value)))
-		}
+	if layout := c.store.layout; layout != nil && layout.Has(schema.Position) {
+		w.near.lend(index, layout.PositionBytes(unsafe.Pointer(value)))
 	}
 	if c.store.extent != nil {
 		w.near.lend(index, nil)

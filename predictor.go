@@ -81,7 +81,7 @@ func (p *predictor) reconcile() {
 			if m.aliveAt(m.pinned) {
 				wrong = min(wrong, m.pinned)
 			}
-			m.born = never
+			m.born, p.shaken = never, true
 			p.hide(m.index, true)
 		case m.fresh || behind:
 			from = min(from, m.pinned)
@@ -116,7 +116,7 @@ func (p *predictor) rollBack(from, latest state.Tick) {
 			m.died = 0
 		}
 		if m.born > from {
-			m.born = never
+			m.born, p.shaken = never, true
 		}
 		p.hide(m.index, !m.aliveAt(from))
 		w.client.display.disturb(w, m.index)

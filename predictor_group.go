@@ -35,9 +35,11 @@ type member struct {
 	spell uint32
 	// It is alive from the end of born until that of died, if that is set.
 	born, died state.Tick
-	// Its truth is of the tick heard. Pinned is the tick at which that is put
-	// in, and checked the last such that has been compared.
-	heard, pinned, checked state.Tick
+	// Its truth is of the tick heard, and the prediction builds on that of taken.
+	heard, taken state.Tick
+	// Pinned is when that is put in, which is later only if its own tick is beyond
+	// recall. Checked is the last such tick that has been compared.
+	pinned, checked state.Tick
 	// A ghost is one that the server has sent. A fresh one has no past here yet.
 	ghost, fresh bool
 }
@@ -109,7 +111,7 @@ func (p *predictor) gather(c *Client) {
 	for i := range p.members {
 		if m := &p.members[i]; m.ghost {
 			if slot := p.world.records[m.index].slot - 1; !from.Ghosts[slot].Dirty {
-				m.heard = from.Confirmed(slot)
+				m.heard = min(from.Confirmed(slot), heard.tick)
 			}
 			ghosts, oldest = ghosts+1, min(oldest, m.heard)
 		}
@@ -127,7 +129,9 @@ func (p *predictor) gather(c *Client) {
 	p.settled, p.news = max(p.settled, oldest, horizon, 1), true
 	for i := range p.members {
 		if m := &p.members[i]; m.ghost {
-			m.pinned = max(m.heard, p.settled)
+			if m.pinned = max(m.heard, p.settled); m.heard > m.taken {
+				m.taken, m.checked = m.heard, 0
+			}
 		} else if m.born <= horizon || m.born <= p.settled && complete {
 			m.pinned = p.settled // the server has made no such entity
 		}
@@ -137,5 +141,5 @@ func (p *predictor) gather(c *Client) {
 // reflects reports whether an entity, if it is predicted, is so from the server's state of a tick or later.
 func (p *predictor) reflects(e Entity, tick state.Tick) bool {
 	index := p.world.lookup(e)
-	return index == 0 || !p.isMember(index) || !p.memberOf(index).ghost || p.memberOf(index).pinned >= tick
+	return index == 0 || !p.isMember(index) || !p.memberOf(index).ghost || p.memberOf(index).taken >= tick
 }

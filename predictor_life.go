@@ -158,6 +158,15 @@ func (p *predictor) stop() {
 	}
 }
 
+// orphan lets go of what is only predicted to be the child of an entity that is leaving.
+func (p *predictor) orphan(parent int32) {
+	for _, child := range p.strayChildren() {
+		if p.world.parentOf(child) == parent {
+			p.world.parents.strip(p.world, child)
+		}
+	}
+}
+
 // strayChildren returns the members whose predicted parent is not the server's.
 func (p *predictor) strayChildren() []int32 {
 	if w := p.world; !p.straysKnown {

@@ -78,7 +78,7 @@ func (w *World) create(e Entity) int32 {
 	default:
 		e = Entity{uint32(index), w.records[index].generation}
 	}
-	w.ids[index] = e
+	w.ids[index], w.near.regrouped = e, true
 	return index
 }
 

@@ -112,14 +112,21 @@ func (v View) pose(index int32, turned bool) (at geom.Vec3, turn geom.Quat, ok b
 				break
 			}
 		}
-		for _, s := range w.placing {
-			if row := s.row(index); row >= 0 {
-				at, ok = at.Add(s.positionIn(v, index, row)), true
-				break
-			}
+		if own, placed := v.offset(index); placed {
+			at, ok = at.Add(own), true
 		}
 	}
 	return at, turn, ok
+}
+
+// offset returns an entity's own position, which is relative to its parent.
+func (v View) offset(index int32) (at geom.Vec3, ok bool) {
+	for _, s := range v.world.placing {
+		if row := s.row(index); row >= 0 {
+			return s.positionIn(v, index, row), true
+		}
+	}
+	return at, false
 }
 
 // teleported is every game's second component: the low bits of the last tick in which an entity jumped.
@@ -129,7 +136,11 @@ type teleported struct {
 
 // Teleport says that an entity's changes in this tick are a jump, so that no
 // view blends across them. It is predicted like any other change.
-func (w *World) Teleport(e Entity) { w.game.teleports.Set(w, e, teleported{uint32(w.tick())}) }
+func (w *World) Teleport(e Entity) {
+	if index := w.find(e); index != 0 && (w.server != nil || w.predicting) {
+		w.game.teleports.Set(w, e, teleported{uint32(w.tick())})
+	}
+}
 
 // jumped reports whether a teleport lies after one tick and no later than another.
 func (t teleported) jumped(from, to state.Tick) bool {

@@ -106,8 +106,8 @@ type record struct {
 	member int32
 	// announced lasts from its appearance to its disappearance.
 	hidden, announced bool
-	// The display lists what is moving. It smooths what is disturbed, and not what is cut.
-	moving, disturbed, cut bool
+	// The display lists what is moving. It smooths what is disturbed.
+	moving, disturbed bool
 }
 
 func newWorld(game *Game, server *server, report func(error)) *World {
@@ -163,7 +163,7 @@ func (w *World) hide(index int32, hidden bool) {
 	if w.records[index].hidden == hidden {
 		return
 	}
-	if w.records[index].hidden = hidden; hidden {
+	if w.records[index].hidden, w.near.regrouped = hidden, true; hidden {
 		w.hidden++
 	} else {
 		w.hidden--
@@ -264,7 +264,7 @@ func (w *World) despawn(index int32) {
 	estate.link(w, index, 0)
 	delete(w.indexOf, w.ids[index])
 	w.ids[index] = vacant
-	if w.near.started {
+	if w.near.regrouped = true; w.near.started {
 		w.near.touch(index)
 	}
 	if w.count--; w.records[index].generation < maxGeneration {

@@ -252,9 +252,9 @@ func (l *Layout) Rotation(p unsafe.Pointer) geom.Quat {
 	return geom.AxisAngle(geom.Vec3{Z: 1}, geom.Angle(at.loadFloat(unsafe.Add(p, at.offset))))
 }
 
-// RoleBytes returns the memory of a role's field in the Go value at p.
-func (l *Layout) RoleBytes(role Role, p unsafe.Pointer) []byte {
-	return l.roles[role].bytesAt(unsafe.Add(p, l.roles[role].offset))
+// PositionBytes returns the memory of the position field in the Go value at p.
+func (l *Layout) PositionBytes(p unsafe.Pointer) []byte {
+	return l.roles[Position].bytesAt(unsafe.Add(p, l.roles[Position].offset))
 }
 
 // Name lists the paths of the part's fields.

@@ -50,11 +50,21 @@ func (g *game) play(c *tickwire.Client, random *rand.Rand) func() {
 			}
 		})
 	}
-	return p.frame
+	ahead := g.predict(c, random)
+	return func() {
+		p.frame()
+		ahead.frame()
+	}
 }
 
 func (p *player) checkWhole(e tickwire.Entity) {
 	w := p.world
+	if w.Kind(e) == "bullet" {
+		if !p.bullets.Has(w, e) {
+			p.fail("the bullet %v appeared without its state", e)
+		}
+		return
+	}
 	s, _ := p.stamps.Get(w, e)
 	if echo, _ := p.echoes.Get(w, e); s.Tick == 0 || echo.Tick != s.Tick || p.weather.Get(w).Day == 0 {
 		p.fail("entity %v is torn or incomplete: ticks %d and %d", e, s.Tick, echo.Tick)
@@ -101,8 +111,6 @@ func (p *player) frame() {
 		p.sent(pick(random, p.commands...).Send(p.client, filler(random)))
 	case 9:
 		p.sent(pick(random, p.commands...).Relay(p.client, pick(random, "", fmt.Sprint("player", random.IntN(4))), filler(random)))
-	case 10:
-		p.steering.Set(p.client, steer{int8(random.Uint32()), int8(random.Uint32())})
 	}
 }
 

@@ -20,6 +20,7 @@ type game struct {
 	*tickwire.Game
 	random   *rand.Rand
 	failures []error
+	rules
 
 	bodies    *tickwire.Store[body]
 	stamps    *tickwire.Store[stamp]
@@ -36,7 +37,6 @@ type game struct {
 	weather   *tickwire.Value[weather]
 	recipes   *tickwire.Table[recipe]
 	kinds     []*tickwire.Kind
-	steering  *tickwire.Input[steer]
 	notices   []notices
 	commands  []*tickwire.Command
 	questions *tickwire.Requests[question, question]
@@ -55,13 +55,17 @@ func Scenario(seed uint64) netsim.Scenario {
 	g := &game{random: rand.New(rand.NewPCG(seed, 5))}
 	g.crowd, g.depth = pick(g.random, 8, 20, 20, 40, 90), pick[float32](g.random, 0, side/2)
 	g.pace = pick[float32](g.random, 120, 120, 120, 3)
+	rate := pick(g.random, 5, 10, 20, 20, 30, 30, 64)
 	g.Game = tickwire.NewGame("sim", tickwire.Config{
-		TickRate: pick(g.random, 5, 10, 20, 20, 30, 30, 64), ViewRadius: pick[float32](g.random, 0, 25, 40, 40),
+		TickRate: rate, SendRate: pick(g.random, rate, rate, rate/2, rate/3),
+		Prediction:    pick(g.random, tickwire.PredictedByOwner, tickwire.PredictedByOwner, tickwire.PredictedByAll, tickwire.Unpredicted),
+		ViewRadius:    pick[float32](g.random, 0, 25, 40, 40),
 		ScopeInterval: 1 + g.random.IntN(5), Bandwidth: pick(g.random, 6<<10, 20<<10, 0, 0),
 		Timeout: pick(g.random, 3*time.Second, 10*time.Second), RequestTimeout: 2 * time.Second,
 	})
 	g.declareState()
 	g.declareMessages()
+	g.declareRules()
 	if g.random.IntN(2) == 0 {
 		g.Filter(func(p *tickwire.Player, e tickwire.Entity) bool { return !g.cloaks.Has(p.World(), e) })
 	}

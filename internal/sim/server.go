@@ -38,7 +38,7 @@ func (g *game) spawn(w *tickwire.World, tick int64) tickwire.Entity {
 
 func (g *game) join(t *tickwire.Tick, p *tickwire.Player) {
 	e := g.spawn(t.World, t.Number)
-	t.World.Set(e, g.kinds[2])
+	t.World.Set(e, g.kinds[2], g.guns.With(gun{}))
 	p.Control(e)
 	p.SetTeam(tickwire.Team(g.random.IntN(3)))
 }
@@ -100,6 +100,9 @@ func (g *game) changeValues(t *tickwire.Tick, e tickwire.Entity) {
 	}
 	if v := g.cargo.Edit(w, e); v != nil && g.random.IntN(2) == 0 {
 		v.Load[g.random.IntN(len(v.Load))]++
+	}
+	if v := g.guns.Edit(w, e); v != nil {
+		v.Heat = 10 * g.random.Float32()
 	}
 	if g.random.IntN(20) == 0 {
 		g.weather.Edit(w).Day++
@@ -182,7 +185,7 @@ func (g *game) changeAuthority(w *tickwire.World, e tickwire.Entity, p *tickwire
 	case 2, 3:
 		w.Set(e, tickwire.HeldBy(g.superior(w, e)))
 	case 4:
-		w.Set(e, tickwire.Team(g.random.IntN(3)))
+		w.Set(e, tickwire.Team(g.random.IntN(3)), tickwire.Prediction(g.random.IntN(4)))
 	case 5:
 		p.SetTeam(tickwire.Team(g.random.IntN(3)))
 	case 6:

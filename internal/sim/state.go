@@ -14,7 +14,7 @@ import (
 )
 
 type body struct {
-	Pos  geom.Vec3  `net:"range=-10..110,bits=14,position"`
+	Pos  geom.Vec3  `net:"range=-10..110,bits=14,position,smooth"`
 	Turn geom.Angle `net:"rotation"`
 	// Velocity stays on the server.
 	velocity geom.Vec3
@@ -113,8 +113,6 @@ type recipe struct {
 	Steps []uint8
 }
 
-type steer struct{ X, Y int8 }
-
 func (g *game) declareState() {
 	direct := func(tags tickwire.Tags) tickwire.Tags {
 		for _, field := range slices.Sorted(maps.Keys(tags)) {
@@ -144,11 +142,6 @@ func (g *game) declareState() {
 		g.Kind("tool", g.wishes.With(wish{}), g.dials.With(dials{}), g.secrets.With(secrets{}), g.diaries.With(diary{})),
 		g.Kind("giant", tickwire.Radius(30), g.secrets.With(secrets{})),
 	}
-	g.steering = tickwire.OnInput(g.Game, func(t *tickwire.Tick, e tickwire.Entity, in steer) {
-		if b := g.bodies.Edit(t.World, e); b != nil {
-			b.velocity = geom.V3(in.X, in.Y, 0).Scale(0.1)
-		}
-	})
 	g.wishes.Validate(func(_ *tickwire.Tick, _ *tickwire.Player, _ tickwire.Entity, _ wish, after *wish) error {
 		if after.Volume = min(after.Volume, 230); strings.HasPrefix(after.Motto, "a") {
 			return errors.New("no")
