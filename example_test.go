@@ -16,7 +16,7 @@ import (
 // A whole game on real sockets: each player steers a ship.
 func Example() {
 	type Ship struct {
-		Pos  geom.Vec2 `net:"range=-500..500,bits=16,position"`
+		Pos  geom.Vec2 `net:"range=-500..500,bits=16,position,smooth"`
 		Fuel uint8     `net:"to=owner"`
 	}
 	type Move struct{ X, Y int8 }
@@ -44,7 +44,7 @@ func Example() {
 	defer client.Close()
 	for client.Poll() == nil { // the render loop
 		moves.Set(client, Move{X: 1})
-		for _, ship := range ships.All(client.World()) {
+		for _, ship := range ships.AllAt(client.View()) {
 			if ship.Pos.X > 0.5 {
 				fmt.Println("under way, with fuel", ship.Fuel)
 				return

@@ -215,6 +215,9 @@ func (in *Input[T]) predict(c *Client, t *Tick) {
 		} else if row >= 0 {
 			last, value := others.at(row), in.scratch(w)
 			age := int(last.Age) + int(max(t.Number-p.memberOf(index).heard, 0))
+			if in.guess == nil && last.Age == 0 {
+				age = min(age, 1) // its input is not missing, only unheard of
+			}
 			if *value = last.Input; age > 0 {
 				in.flat.Release(unsafe.Pointer(value))
 			}

@@ -37,8 +37,8 @@ type Sync struct {
 	rtt          float64
 }
 
-// NewSync returns clocks that start once a tick has been heard of. They stay
-// within history ticks of the newest.
+// NewSync returns clocks that start once a tick has been heard of. The view stays
+// within history ticks of the newest, and the prediction within twice that.
 func NewSync(cadence Cadence, history int) Sync {
 	rate := cadence.TickRate
 	return Sync{
@@ -113,7 +113,9 @@ func (s *Sync) Server() float64 { return s.now - s.arrival.Typical() + s.rtt/2 }
 func (s *Sync) Input() float64 { return s.input.At }
 
 // Prediction returns the time that is predicted.
-func (s *Sync) Prediction() float64 { return min(s.input.At-s.delay, float64(s.newest)+s.history) }
+func (s *Sync) Prediction() float64 {
+	return min(s.input.At-s.delay, float64(s.newest)+min(s.rtt, s.history)+s.history)
+}
 
 // View returns the time at which what is not predicted is shown.
 func (s *Sync) View() float64 { return s.view.At }

@@ -24,10 +24,11 @@ type Buffer struct {
 	grace, ahead int64
 	// through is a tick up to which nothing more is wanted, and used the last one given out.
 	through, used int64
-	// last is the newest frame whose tick has come, with the presses that came
-	// too late for their own.
-	last, scratch Frame
-	lastTick      int64
+	usedLag       float64
+	// last is the newest frame whose tick has come, without its presses. Late is
+	// the first with a press that came too late for its tick, and has those of the others.
+	last, scratch, late Frame
+	lastTick, lateTick  int64
 
 	// tightest is the input that came with the least time to spare, since the last report.
 	tightest   int64
@@ -48,8 +49,9 @@ type Stats struct {
 func (b *Buffer) Init(flat *schema.Flat, tickRate, ring int) {
 	b.log, b.period = newLog(flat, 2*ring), time.Second/time.Duration(tickRate)
 	b.grace, b.ahead = int64(Grace(tickRate)), int64(ring)
-	frames := make(Frame, 2*(b.stride-1))
-	b.last, b.scratch = frames[:b.stride-1:b.stride-1], frames[b.stride-1:]
+	n := b.stride - 1
+	frames := make(Frame, 3*n)
+	b.last, b.scratch, b.late = frames[:n:n], frames[n:2*n:2*n], frames[2*n:]
 }
 
 // Warm reads what a tick is about to need.
@@ -96,13 +98,28 @@ func (b *Buffer) accept(tick, next int64, due, arrived time.Duration) {
 		b.Stats.Waited += max(due+time.Duration(tick-next)*b.period-arrived, 0)
 		return
 	}
-	for _, i := range b.flat.Presses {
-		b.last[i] |= b.scratch[i]
-		b.scratch[i] = b.last[i]
+	switch {
+	case !b.hasPress(b.scratch):
+	case b.lateTick == 0:
+		b.lateTick = tick
+		copy(b.late, b.scratch)
+	default:
+		b.addPresses(b.late, b.scratch)
 	}
 	if tick > b.lastTick {
-		b.lastTick = tick
-		copy(b.last, b.scratch)
+		b.keep(tick, b.scratch)
+	}
+}
+
+func (b *Buffer) keep(tick int64, frame Frame) {
+	b.lastTick = tick
+	copy(b.last, frame)
+	b.release(b.last)
+}
+
+func (b *Buffer) addPresses(to, from Frame) {
+	for _, i := range b.flat.Presses {
+		to[i] |= from[i]
 	}
 }
 
@@ -114,33 +131,37 @@ func (b *Buffer) note(tick int64, arrived time.Duration) {
 
 // Use returns a tick's frame, valid until the next call. Failing that it returns
 // the last one, without its presses, and its age in ticks; or nil if there has been none.
+//
+// A frame whose press came late stands in for the next, so that a shot still goes where it was aimed.
 func (b *Buffer) Use(tick int64) (frame Frame, age int) {
-	b.used = tick
-	if frame = b.get(tick); frame != nil {
+	if b.used, frame = tick, b.get(tick); frame != nil {
 		b.Stats.OnTime++
-		copy(b.scratch, frame)
-		for _, i := range b.flat.Presses {
-			b.scratch[i] |= b.last[i]
-		}
-		b.lastTick = tick
-		copy(b.last, frame)
+		b.keep(tick, frame)
 	} else if b.lastTick == 0 {
 		return nil, 0
 	} else {
 		b.Stats.Missed++
-		copy(b.scratch, b.last)
+		frame, age = b.last, int(min(tick-b.lastTick, maxAge))
 	}
-	b.release(b.last)
-	return b.scratch, int(min(tick-b.lastTick, maxAge))
+	if b.lateTick != 0 {
+		lag := &b.late[len(b.late)-1]
+		*lag += uint32(min(tick-b.lateTick, maxAge)) * LagUnits
+		b.addPresses(b.late, frame)
+		frame, age, b.lateTick = b.late, 0, 0
+	}
+	b.usedLag = frame.Lag()
+	return frame, age
 }
 
 // Lag returns that of a tick's frame, or else of the last, if there has been one.
 func (b *Buffer) Lag(tick int64) (lag float64, known bool) {
-	if b.data == nil {
+	switch {
+	case b.data == nil:
 		return 0, false
-	}
-	if frame := b.get(tick); frame != nil {
-		return frame.Lag(), true
+	case tick == b.used && b.lastTick != 0:
+		return b.usedLag, true
+	case b.get(tick) != nil:
+		return b.get(tick).Lag(), true
 	}
 	return b.last.Lag(), b.lastTick != 0
 }

@@ -7,6 +7,7 @@ package input
 
 import (
 	mathbits "math/bits"
+	"slices"
 
 	"github.com/tickwire/tickwire/internal/bits"
 	"github.com/tickwire/tickwire/internal/schema"
@@ -64,6 +65,10 @@ func (l *log) put(tick int64, frame Frame) {
 }
 
 func (l *log) newFrame() Frame { return make(Frame, l.stride-1) }
+
+func (l *log) hasPress(frame Frame) bool {
+	return frame != nil && slices.ContainsFunc(l.flat.Presses, func(i int) bool { return frame[i] != 0 })
+}
 
 // release clears the presses, which never repeat.
 func (l *log) release(frame Frame) {

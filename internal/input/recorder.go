@@ -8,7 +8,8 @@ import (
 
 const (
 	// minCopies frames go in each packet while they are unacknowledged. Older
-	// ones seldom come in time, so they go only while all take under cheapBits.
+	// ones seldom come in time, so they go only while all take under cheapBits,
+	// or to get a press there late.
 	minCopies = 4
 	cheapBits = 160
 	// maxBits leaves room in the smallest packet.
@@ -73,6 +74,8 @@ type Recorder struct {
 	log
 	grace         int64
 	first, newest int64
+	// pressed is the oldest tick with a press that the server may lack and can still use.
+	pressed int64
 	// owed has the local time from which each tick's input was.
 	owed []float64
 
@@ -137,6 +140,9 @@ func (r *Recorder) Encode() *bits.Writer {
 	if r.newest <= r.acked {
 		return nil
 	}
+	for r.pressed = max(r.pressed, r.acked+1, r.newest-r.grace); r.pressed < r.newest && !r.hasPress(r.get(r.pressed)); {
+		r.pressed++
+	}
 	w, later := &r.encoded, r.get(r.newest)
 	w.Reset()
 	w.Write(uint64(uint16(r.newest)), tickBits)
@@ -148,7 +154,7 @@ func (r *Recorder) Encode() *bits.Writer {
 		}
 		w.Bool(true)
 		r.writeChange(w, frame, later)
-		if later = frame; w.Len() > maxBits || copies >= minCopies+r.unsent() && (copies > r.grace || w.Len() > cheapBits) {
+		if later = frame; w.Len() > maxBits || copies >= minCopies+r.unsent() && r.newest-copies < r.pressed && (copies > r.grace || w.Len() > cheapBits) {
 			w.Truncate(before)
 			break
 		}
