@@ -1,4 +1,4 @@
-// Command tickwire runs the sample games, their bots, the benchmarks and the fault simulation.
+// Command tickwire starts new games, and runs the samples, their bots, the benchmarks and the fault simulation.
 package main
 
 import (
@@ -31,7 +31,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		Example: "  tickwire demo\n  tickwire bench plaza",
 		Version: version(), SilenceErrors: true, SilenceUsage: true,
 	}
-	root.AddCommand(demoCommand(), serveCommand(), botsCommand(), benchCommand(), benchServerCommand(), simCommand())
+	root.AddCommand(demoCommand(), serveCommand(), botsCommand(), benchCommand(), benchServerCommand(), simCommand(), newCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -1,0 +1,174 @@
+//go:build unix
+
+package main
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/internal/starter"
+)
+
+// inScratchDir moves to an empty directory, and returns that of this module.
+func inScratchDir(t *testing.T) (checkout string) {
+	checkout, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(t.TempDir())
+	t.Setenv("GOWORK", "")
+	return checkout
+}
+
+func needGo(t *testing.T) {
+	if _, err := exec.LookPath("go"); err != nil && os.Getenv("CI") != "true" {
+		t.Skip("the go tool is not on the PATH")
+	}
+}
+
+// runNew keeps its arguments whole, spaces and all.
+func runNew(t *testing.T, args ...string) *command {
+	c := &command{t: t, line: "new " + strings.Join(args, " "), done: make(chan struct{})}
+	c.status = run(t.Context(), append([]string{"new"}, args...), &c.stdout, &c.stderr)
+	close(c.done)
+	return c
+}
+
+func printedCommands(text string) (lines []string) {
+	for _, match := range regexp.MustCompile(`(?m)^  (.+)$`).FindAllStringSubmatch(text, -1) {
+		lines = append(lines, match[1])
+	}
+	return lines
+}
+
+// shell runs a line offline. Its interrupt reaches the whole job, as Ctrl-C does.
+func shell(t *testing.T, line string) *command {
+	c := &command{t: t, line: "new, then " + line, done: make(chan struct{})}
+	ctx, cancel := context.WithCancel(t.Context())
+	process := exec.CommandContext(ctx, "sh", "-c", "exec "+line)
+	process.Env = append(os.Environ(), "GOPROXY=off", "GOFLAGS=-mod=readonly -buildvcs=false")
+	process.Stdout, process.Stderr = &c.stdout, &c.stderr
+	process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	process.Cancel = func() error { return syscall.Kill(-process.Process.Pid, syscall.SIGINT) }
+	process.WaitDelay, c.interrupt = patience, cancel
+	if err := process.Start(); err != nil {
+		t.Fatal(err)
+	}
+	go func() {
+		defer close(c.done)
+		_ = process.Wait() // the status tells
+		c.status = process.ProcessState.ExitCode()
+	}()
+	t.Cleanup(func() { <-c.done })
+	return c
+}
+
+// succeeds has no deadline but the test's, since it may compile everything.
+func succeeds(t *testing.T, line string) *command {
+	t.Helper()
+	c := shell(t, line)
+	<-c.done
+	return c.exits(0)
+}
+
+func TestNewGameRunsAsPrinted(t *testing.T) {
+	needGo(t)
+	if err := os.Symlink(inScratchDir(t), "the engine"); err != nil {
+		t.Fatal(err)
+	}
+	const dir = "Ann's $games/Café 1"
+	made := runNew(t, dir, "--tickwire", "the engine").exits(0)
+	lines := printedCommands(made.stdout.String())
+	if len(lines) != 3 {
+		made.fail("want commands to test, host and join")
+	}
+	tested := succeeds(t, lines[0])
+	tested.prints(&tested.stdout, `(?m)^ok\s+example.com/caf-1\s`)
+	succeeds(t, "go -C "+shellQuote(dir)+" vet ./...")
+
+	server := shell(t, lines[1]+" -addr 127.0.0.1:0")
+	addr := server.prints(&server.stdout, `127\.0\.0\.1:\d+`)
+	server.prints(&server.stdout, `You: [1-9]`)
+	guest := shell(t, lines[2]+" -addr "+addr)
+	guest.prints(&guest.stdout, `A: [1-9]`)
+	server.prints(&server.stdout, `A: \d`)
+
+	server.interrupt()
+	guest.exits(1).prints(&guest.stderr, regexp.QuoteMeta(tickwire.ServerClosed.String()))
+	// Once interrupted, `go run` has a status of its own, but it prints any but 0 of the game's.
+	if <-server.done; server.stderr.String() != "" {
+		server.fail("it did not leave quietly")
+	}
+}
+
+func TestNewTakesAnyName(t *testing.T) {
+	needGo(t)
+	checkout := inScratchDir(t)
+	for _, dir := range []string{".", "test", "go", "tickwire", "fmt", "游戏", "-x", "~"} {
+		t.Chdir(t.TempDir())
+		lines := printedCommands(runNew(t, "--tickwire", checkout, "--", dir).exits(0).stdout.String())
+		// Listing resolves every import, without the time that linking takes.
+		succeeds(t, strings.TrimSuffix(lines[0], "test ./...")+"list -deps -test ./...")
+	}
+}
+
+func TestNewInACheckoutUsesIt(t *testing.T) {
+	dir := t.TempDir()
+	made := runNew(t, dir).exits(0)
+	made.prints(&made.stdout, "uses the copy of tickwire in "+regexp.QuoteMeta(inScratchDir(t)))
+}
+
+func TestNewInAWorkspace(t *testing.T) {
+	needGo(t)
+	checkout := inScratchDir(t)
+	succeeds(t, "go work init")
+	succeeds(t, printedCommands(runNew(t, "coins", "--tickwire", checkout).exits(0).stdout.String())[0])
+	succeeds(t, "go -C coins list -deps .")
+}
+
+func TestNewWithNoCopyStartsByFetching(t *testing.T) {
+	for hint, engine := range map[string]starter.Engine{"--tickwire PATH": {}, "v1.2.3": {Version: "v1.2.3"}} {
+		var out strings.Builder
+		printNextSteps(&out, "coins", engine)
+		if text := out.String(); !strings.Contains(text, hint) || printedCommands(text)[0] != "go -C coins mod tidy" {
+			t.Errorf("want %q, and a first step that fetches:\n%s", hint, text)
+		}
+	}
+}
+
+func TestNewRefuses(t *testing.T) {
+	inScratchDir(t)
+	const mine = "module other\n"
+	if err := os.WriteFile("go.mod", []byte(mine), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		args   []string
+		status int
+		want   string
+	}{
+		{nil, 2, "name one directory"},
+		{[]string{""}, 2, "name one directory"},
+		{[]string{"a", "b"}, 2, "name one directory"},
+		{[]string{"a", "--tickwire="}, 2, "--tickwire is empty"},
+		{[]string{"a", "--tickwire", "nowhere"}, 1, `"nowhere" is not a copy of tickwire`},
+		{[]string{"a", "--tickwire", "."}, 1, `names the module "other"`},
+		{[]string{"."}, 1, "is not empty"},
+		{[]string{"go.mod"}, 1, "not a directory"},
+		{[]string{"a/" + strings.Repeat("b", 300)}, 1, "too long"},
+	} {
+		refused := runNew(t, c.args...).exits(c.status)
+		refused.prints(&refused.stderr, c.want)
+		left, _ := filepath.Glob("*")
+		if text, _ := os.ReadFile("go.mod"); len(left) != 1 || string(text) != mine {
+			refused.fail("it left %q, and %q in go.mod", left, text)
+		}
+	}
+}

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/geom"
+)
+
+const size, speed = 16, 8 // the arena's side, and how far a runner goes in a second
+
+type Runner struct {
+	Pos   geom.Vec2 `net:"range=0..16,bits=16,smooth"` // the range must hold the arena
+	Score uint16
+}
+type Coin struct{ Pos geom.Vec2 } // not tagged smooth, so it jumps
+type Move struct{ X, Y int8 }
+
+var game = tickwire.NewGame("coins", tickwire.Config{Prediction: tickwire.PredictedByAll})
+var runners = tickwire.Component[Runner](game)
+var coin = tickwire.Global(game, Coin{Pos: geom.V2(size/2, size/2)})
+var moves = tickwire.OnInput(game, run)
+
+func init() {
+	game.OnJoin(func(t *tickwire.Tick, p *tickwire.Player) {
+		p.Control(t.World.Spawn(runners.With(Runner{}), tickwire.PredictedByOwner))
+	})
+}
+
+// run is one tick of one runner: on the server, and ahead of it on that player's client.
+func run(t *tickwire.Tick, e tickwire.Entity, in Move) {
+	runner := runners.Edit(t.World, e)
+	to := runner.Pos.Add(geom.V2(in.X, in.Y).Normalize().Scale(speed * t.Dt))
+	runner.Pos = geom.V2(min(max(to.X, 0), size), min(max(to.Y, 0), size))
+	if runner.Pos.Dist(coin.Get(t.World).Pos) < 1 {
+		runner.Score++
+		coin.Edit(t.World).Pos = geom.V2(t.Rand(e).IntN(size), t.Rand(e).IntN(size))
+	}
+}
