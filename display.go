@@ -1,7 +1,6 @@
 package tickwire
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/tickwire/tickwire/internal/ghost"
@@ -41,6 +40,11 @@ type motion struct {
 	parent     int32
 	// guessed is set while it is extrapolated.
 	guessed bool
+}
+
+// current reports whether its entity is still there. The world's own always is.
+func (m *motion) current(w *World) bool {
+	return m.index == 0 || w.ids[m.index] != vacant && w.records[m.index].generation == m.generation
 }
 
 // look is when an entity is shown, for its predicted components and its others.
@@ -95,7 +99,7 @@ func (d *display) refresh(c *Client) {
 	for _, m := range d.moving {
 		r := &w.records[m.index]
 		switch {
-		case w.ids[m.index] == vacant || r.generation != m.generation:
+		case !m.current(w):
 		case d.move(c, &m, fade):
 			kept = append(kept, m)
 		default:
@@ -195,8 +199,9 @@ func (c *column[T]) startShowing(w *World) {
 	if client.receiver == nil || client.replicator.broken {
 		return
 	}
-	for _, m := range slices.Clone(d.moving) {
-		if l := d.look(client, m.index, &d.now); w.ids[m.index] != vacant {
+	for _, m := range d.moving {
+		if m.current(w) {
+			l := d.look(client, m.index, &d.now)
 			c.show(w, m.index, &l, nil, 0)
 		}
 	}

@@ -34,7 +34,15 @@ func (v *Value[T]) Get(w *World) (value T) {
 	return value
 }
 
-// Edit returns the value for changing on the server, as [Store.Edit] does.
+// At is Get in a view.
+func (v *Value[T]) At(view View) (value T) {
+	if c := v.store.in(view.world); c.row(0) >= 0 {
+		return c.copyOf(c.seen(view, 0, c.row(0)))
+	}
+	return value
+}
+
+// Edit returns the value for changing, as [Store.Edit] does.
 func (v *Value[T]) Edit(w *World) *T {
 	c := v.store.in(w)
 	if c.row(0) < 0 {

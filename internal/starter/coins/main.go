@@ -31,7 +31,7 @@ func main() {
 		for e, runner := range runners.AllAt(client.View()) {
 			frame.DrawRunner(runner.Pos, int(runner.Score), e == client.Controlled())
 		}
-		frame.DrawCoin(coin.Get(client.World()).Pos)
+		frame.DrawCoin(coin.At(client.View()).Pos)
 		return err
 	}))
 }
