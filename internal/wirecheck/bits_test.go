@@ -19,6 +19,8 @@ func must[T any](value T, err error) T {
 
 func signed(x, n int) int { return x << (64 - n) >> (64 - n) }
 
+func unfold(z int) int { return z>>1 ^ -(z & 1) }
+
 type id struct{ index, generation int }
 
 // A stream is read from its start, or written at its end.
@@ -58,7 +60,13 @@ func (s *stream) text() string {
 	return string(text)
 }
 
-func (s *stream) id() id { return id{s.u(s.u(5)), s.count() + 1} }
+func (s *stream) id() id {
+	w := s.u(5)
+	if w == 24 {
+		return id{s.u(w), s.u(24)}
+	}
+	return id{s.u(w), s.count() + 1}
+}
 
 func (s *stream) target() (e id) {
 	if s.bit() {
@@ -98,7 +106,10 @@ func (s *stream) putText(text string) {
 
 func (s *stream) putID(e id) *stream {
 	w := bits.Len(uint(e.index))
-	return s.put(w, 5).put(e.index, w).putCount(e.generation - 1)
+	if s.put(w, 5).put(e.index, w); w == 24 {
+		return s.put(e.generation, 24)
+	}
+	return s.putCount(e.generation - 1)
 }
 
 func (s *stream) putTarget(e id) *stream {

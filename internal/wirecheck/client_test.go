@@ -23,6 +23,7 @@ type client struct {
 	session
 	link
 	tables
+	clock
 	loss         *rand.Rand
 	game, player string
 	lists        [6][]*layout
@@ -31,6 +32,8 @@ type client struct {
 	commandLanes [256]int
 	entries      fields // constants, by name
 	tick, ring   int
+	seed         uint64
+	view         int // of messages, in 64ths of a tick
 	ghosts       map[int]*ghost
 	confirmed    [][3]int // slots from, slots to, tick
 	onConfirm    func(g *ghost, tick int)
@@ -38,7 +41,9 @@ type client struct {
 	lastEvents   map[int]bool
 	asked        []*layout // the reply to each serial
 	waiting, got []message
-	input        fields
+	group        int
+	eventsBy     map[int]int // the number of the last message sent by the end of a tick
+	onState      func()
 	write        func(s *stream)
 	goodbye      string
 }
@@ -47,7 +52,8 @@ func dial(addr string) *client {
 	c := &client{loss: rand.New(rand.NewPCG(1, 2)), tables: tables{}, entries: fields{}, ghosts: map[int]*ghost{}, lastEvents: map[int]bool{}}
 	c.socket = must(net.Dial("udp", addr))
 	c.link = link{flying: map[int][]chunk{}, deliver: c.handle}
-	c.seen = map[string]int{}
+	c.seen, c.eventsBy, c.onState = map[string]int{}, map[int]int{}, func() {}
+	c.clock = clock{start: time.Now(), made: map[int]input{}, carried: map[int]int{}}
 	return c
 }
 
@@ -67,6 +73,7 @@ func (c *client) step() {
 		if payload := c.receive(c.open(datagram)); payload != nil {
 			if payload.bit() {
 				c.readState(payload)
+				c.onState()
 			}
 			payload.end()
 			c.handOver()
@@ -78,9 +85,7 @@ func (c *client) putPayload(s *stream) {
 	if c.write != nil {
 		c.write(s.put(1, 1))
 	}
-	if s.put(0, 1).putBit(c.input != nil); c.input != nil {
-		s.putValue(c.lists[inputs][0], c.input)
-	}
+	c.putInput(s.put(0, 1))
 }
 
 func (c *client) confirm(from, to, tick int) {
@@ -134,11 +139,13 @@ func (c *client) readControl(s *stream) {
 		return
 	}
 	expect(s.u(8) == 1 && c.game == "", "not a first welcome of version 1")
-	c.tick, c.ring = s.u(64), 16
-	for rate := s.count(); c.ring < rate; {
+	c.tick, c.seed, c.tickRate, c.sendRate = s.u(64), uint64(s.u(64)), s.count(), s.count()
+	for c.ring = 16; c.ring < max(c.tickRate, 4*c.interval()); {
 		c.ring *= 2
 	}
-	c.seen["timeout"], c.seen["message rate"], c.seen["request timeout"] = s.count(), s.count(), s.count()
+	for _, name := range []string{"message rate", "timeout", "request timeout", "rewind", "extrapolation", "smoothing"} {
+		c.seen[name] = s.count()
+	}
 	c.player, c.game, c.kinds = s.text(), s.text(), []string{""}
 	for list := range c.lists {
 		for range s.count() {
@@ -198,12 +205,12 @@ func (c *client) command(command byte, data string) {
 
 func (c *client) event(name string, target id, value fields) {
 	place, l := c.lookUp(events, name)
-	c.send(c.eventLanes[place], true, new(stream).putCount(0).putCount(place).putTarget(target).putValue(l, value).data)
+	c.send(c.eventLanes[place], true, new(stream).putCount(0).putCount(place).putTarget(target).put(c.view, 22).putValue(l, value).data)
 }
 
 func (c *client) request(name string, target id, value fields) {
 	place, l := c.lookUp(requests, name)
-	c.send(ordered, true, new(stream).putCount(1).putCount(place).putTarget(target).put(len(c.asked), 24).putValue(l, value).data)
+	c.send(ordered, true, new(stream).putCount(1).putCount(place).putTarget(target).put(c.view, 22).put(len(c.asked), 24).putValue(l, value).data)
 	c.asked = append(c.asked, c.lists[replies][place])
 }
 

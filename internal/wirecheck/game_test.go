@@ -158,7 +158,7 @@ func (a *arena) declareWorld() {
 		p.SetTeam(1)
 		p.Control(t.World.Spawn(hero, a.gear.With(Gear{Secret: 7, Born: -9}), a.samples.With(a.sample(1, shifter))))
 	})
-	a.OnStep(func(t *tickwire.Tick) {
+	a.System(tickwire.OnServer, 0, func(t *tickwire.Tick) {
 		w, n := t.World, int(t.Number)
 		if a.stopped {
 			return

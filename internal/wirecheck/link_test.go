@@ -27,6 +27,7 @@ type link struct {
 	gaps               []gap // newest first
 	queue              []chunk
 	flying             map[int][]chunk
+	delivered          int // the newest packet that was
 	lanes              [8]lane
 	deliver            func(lane int, tagged bool, message []byte)
 }
@@ -117,6 +118,7 @@ func (l *link) judge(s *stream) {
 			}
 		}
 	}
+	l.delivered = newest
 	l.gaps = slices.DeleteFunc(l.gaps, func(g gap) bool { return newest > g.noted })
 }
 

@@ -24,6 +24,8 @@ type direction struct {
 type typ struct {
 	direction          // as a field
 	name        string // likewise
+	smooth      bool   // likewise
+	press       bool   // likewise
 	kind        int
 	min, span   uint64
 	lo, hi      float64
@@ -74,8 +76,9 @@ func readType(s *stream) *typ {
 		_, t.key, t.item = s.count(), readType(s), readType(s)
 	default:
 		for range s.count() {
-			name, d, _, field := s.text(), direction{s.count(), s.bit(), s.bit()}, s.count(), readType(s)
-			field.name, field.direction = name, d
+			name, d, _ := s.text(), direction{s.count(), s.bit(), s.bit()}, s.count()
+			smooth, press, field := s.bit(), s.bit(), readType(s)
+			field.name, field.direction, field.smooth, field.press = name, d, smooth, press
 			t.members = append(t.members, field)
 		}
 	}

@@ -26,6 +26,7 @@ func (h history) at(tick int) record {
 type ghost struct {
 	id                  id
 	kind, view, created int
+	mode                int
 	components          map[int][]history
 }
 
@@ -45,6 +46,13 @@ func (c *client) eachVisible(g *ghost, visit func(p *part, h *history)) {
 
 func (c *client) readState(s *stream) {
 	c.tick += (s.u(16) - c.tick) & 0xffff
+	expect(c.isSent(c.tick), "state of tick %d, which is not one to send", c.tick)
+	if s.bit() {
+		c.report(c.tick+unfold(s.count()), float64(c.tick)-float64(s.count())/32)
+	}
+	if c.group = s.count(); s.bit() {
+		c.eventsBy[c.tick] = s.u(20)
+	}
 	for slot := 0; s.bit(); slot++ {
 		c.seen[[]string{"left scope", "destroyed"}[s.u(1)]]++
 		if slot += s.count(); s.bit() {
@@ -94,7 +102,7 @@ func (c *client) readStatement(s *stream, slot, tick int) (applied bool) {
 	} else if c.seen["restatement"]++; g == nil {
 		return false
 	}
-	c.ghosts[slot], g.view = g, s.count()
+	c.ghosts[slot], g.mode, g.view = g, s.count(), s.count()
 	before, component := g.components, -1
 	g.components = map[int][]history{}
 	for range s.count() {
@@ -146,20 +154,23 @@ func (c *client) readDelta(s *stream, g *ghost, age, gap int) {
 	})
 }
 
+func (w word) escape() int {
+	if w.delta == deltaNone {
+		return min(w.bits/2, 1)
+	}
+	return min(w.bits/2, 10)
+}
+
 func readCode(s *stream, w word, newer, older, slope int) int {
-	escape, predicted := min(w.bits/2, 10), newer
-	switch w.delta {
-	case deltaNone:
-		escape = min(escape, 1)
-	case deltaLinear:
+	escape, predicted := w.escape(), newer
+	if w.delta == deltaLinear {
 		predicted += (signed(newer-older, w.bits)*slope + 128) >> 8
 	}
 	k := s.zeros(escape)
 	if k == escape {
 		return s.u(w.bits)
 	}
-	z := 1<<k - 1 + s.u(k)
-	return (predicted + (z>>1 ^ -(z & 1))) & (1<<w.bits - 1)
+	return (predicted + unfold(1<<k-1+s.u(k))) & (1<<w.bits - 1)
 }
 
 func (c *client) find(e id) (int, *ghost) {

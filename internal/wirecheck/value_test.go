@@ -45,22 +45,36 @@ func (ts tables) readValue(s *stream, l *layout) fields {
 	return l.fromLeaves(leaves)
 }
 
-// putValue writes the fields that value has, of a flat struct of strings, Ints and Quantised numbers.
+// putValue writes the fields that value has, of a flat struct of strings and single words.
 func (s *stream) putValue(l *layout, value fields) *stream {
 	for _, p := range l.parts {
 		for _, i := range p.leaves {
-			t := l.leaves[i]
-			switch v := value[t.name].(type) {
+			switch t := l.leaves[i]; v := value[t.name].(type) {
+			case nil:
 			case string:
 				s.putText(v)
-			case int64:
-				s.put(int(uint64(v)-t.min), t.words[0].bits)
-			case float64:
-				s.put(int(math.Floor((v-t.base())*(float64(t.steps)/(t.hi-t.lo))+0.5)), t.words[0].bits)
+			default:
+				s.put(t.word(v), t.words[0].bits)
 			}
 		}
 	}
 	return s
+}
+
+// word encodes a Bool, Int, Quantised, Float32 or Angle.
+func (t *typ) word(value any) int {
+	switch v, _ := value.(float64); t.kind {
+	case kBool:
+		return map[any]int{true: 1}[value]
+	case kInt:
+		return int(uint64(value.(int64)) - t.min)
+	case kFloat32:
+		return int(math.Float32bits(float32(v)))
+	case kAngle:
+		return int(math.Floor(v*(float64(int(1)<<t.bits)/(2*math.Pi))+0.5)) & (1<<t.bits - 1)
+	default:
+		return int(math.Floor((v-t.base())*(float64(t.steps)/(t.hi-t.lo)) + 0.5))
+	}
 }
 
 func (t *typ) base() float64 {

@@ -78,32 +78,40 @@ func check(c *client, g *ghost, world map[id]snapshot) {
 	c.seen[fmt.Sprint("view ", g.view)]++
 }
 
-// A play is a server and its client, which runs on the test's goroutine.
-type play struct {
-	*arena
+// A match is a server and its client, which runs on the test's goroutine.
+type match struct {
 	*client
 	t      *testing.T
 	server *host.Server
 }
 
-func (p *play) do(run func(w *tickwire.World)) {
+func join(t *testing.T, game *tickwire.Game) *match {
+	t.Parallel()
+	server := must(host.Listen(game, host.Options{Addr: "127.0.0.1:0", Authenticate: func(*http.Request) (string, error) { return "ada", nil }}))
+	p := &match{dial(server.Addr()), t, server}
+	t.Cleanup(func() { _, _ = p.socket.Close(), server.Close() })
+	p.shake(fetchTicket(server.Addr()))
+	return p
+}
+
+func (p *match) do(run func(w *tickwire.World)) {
 	expect(p.server.Do(run) == nil, "the server has stopped")
 }
 
-func (p *play) until(what string, done func() bool) {
+func (p *match) until(what string, done func() bool) {
 	for deadline := time.Now().Add(time.Minute); !done(); p.step() {
 		expect(time.Now().Before(deadline), "waited in vain for %s, having met %v", what, p.seen)
 	}
 }
 
-func (p *play) untilServer(what string, done func(w *tickwire.World) bool) {
+func (p *match) untilServer(what string, done func(w *tickwire.World) bool) {
 	p.until(what, func() (ok bool) { p.do(func(w *tickwire.World) { ok = done(w) }); return ok })
 }
 
-func (p *play) holds(e tickwire.Entity) bool { _, g := p.find(idOf(e)); return g != nil }
+func (p *match) holds(e tickwire.Entity) bool { _, g := p.find(idOf(e)); return g != nil }
 
 // await takes the oldest message of a sort.
-func (p *play) await(what any) message {
+func (p *match) await(what any) message {
 	is := func(m message) bool { return m.what == what }
 	p.until(fmt.Sprint("message ", what), func() bool { return slices.ContainsFunc(p.got, is) })
 	i := slices.IndexFunc(p.got, is)
@@ -112,23 +120,24 @@ func (p *play) await(what any) message {
 	return m
 }
 
-func (p *play) equal(what string, got, want any) {
+func (p *match) equal(what string, got, want any) {
 	if p.t.Helper(); !reflect.DeepEqual(got, want) {
 		p.t.Errorf("%s:\n got %v\nwant %v", what, got, want)
 	}
 }
 
+type play struct {
+	*arena
+	*match
+}
+
 func TestASecondClientPlays(t *testing.T) {
-	p := &play{arena: newArena(), t: t}
-	p.server = must(host.Listen(p.Game, host.Options{Addr: "127.0.0.1:0", Authenticate: func(*http.Request) (string, error) { return "ada", nil }}))
-	defer func() { _ = p.server.Close() }()
-	p.client = dial(p.server.Addr())
-	defer func() { _ = p.socket.Close() }()
+	p := &play{arena: newArena()}
+	p.match = join(t, p.Game)
 	p.onConfirm = func(g *ghost, tick int) {
 		world, _ := p.snapshots.Load(tick)
 		check(p.client, g, world.(map[id]snapshot))
 	}
-	p.shake(fetchTicket(p.server.Addr()))
 	p.until("state", func() bool { return len(p.ghosts) > 0 })
 	p.equal("the welcome", []any{p.game, p.player, p.seen["timeout"], p.seen["message rate"], p.seen["request timeout"]}, []any{"arena", "ada", 60_000, 999, 5000})
 	var hero tickwire.Entity
@@ -193,7 +202,7 @@ func (p *play) drive(hero tickwire.Entity) {
 			return gear.Aim == aim && gear.Note == "hi" && p.heard["input"] == Move{-0.5}
 		}
 	}
-	p.input = fields{"Push": -0.6}
+	p.control(func(int) (fields, int) { return fields{"Push": -0.6}, 0 })
 	revision := write(-77)
 	p.untilServer("an input and a write", written(-77))
 	p.do(func(w *tickwire.World) { p.gear.Edit(w, hero).Aim = 1 })
