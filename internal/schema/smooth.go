@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"math"
 	"unsafe"
 
@@ -55,12 +56,7 @@ func (lf *leaf) shift(out, start, a, b unsafe.Pointer, share float32) {
 		base, _ := lf.packInteger(start)
 		from, _ := lf.packInteger(a)
 		to, _ := lf.packInteger(b)
-		v := math.Round(along(float64(base), float64(to)-float64(from)))
-		offset := lf.span
-		if v < float64(lf.span) {
-			offset = uint64(max(v, 0))
-		}
-		lf.storeInteger(out, lf.min+offset)
+		lf.storeInteger(out, lf.min+shiftOffset(base, from, to, lf.span, share))
 	case Angle:
 		turn := geom.Angle(lf.loadFloat(b) - lf.loadFloat(a)).Wrap()
 		lf.storeFloat(out, float64(geom.Angle(along(lf.loadFloat(start), float64(turn))).Wrap()))
@@ -71,6 +67,9 @@ func (lf *leaf) shift(out, start, a, b unsafe.Pointer, share float32) {
 		from, to := *(*geom.Vec3)(a), *(*geom.Vec3)(b)
 		axis := from.Cross(to)
 		turn := geom.V2(from.Dot(to), axis.Len()).Angle()
+		if axis == (geom.Vec3{}) { // opposites, for which any way round will do
+			axis = cmp.Or(from.Cross(geom.Vec3{Z: 1}), geom.Vec3{X: 1})
+		}
 		*(*geom.Vec3)(out) = geom.AxisAngle(axis, geom.Angle(float32(turn)*share)).Rotate(*(*geom.Vec3)(start))
 	case Quat:
 		turn := (*geom.Quat)(b).Mul((*geom.Quat)(a).Inverse())
@@ -82,6 +81,24 @@ func (lf *leaf) shift(out, start, a, b unsafe.Pointer, share float32) {
 		}
 		lf.storeFloat(out, v)
 	}
+}
+
+// shiftOffset is shift for integers from 0 to span. Only the way goes through a
+// float, as the offsets of a 64-bit type are too large for one.
+func shiftOffset(start, from, to, span uint64, share float32) uint64 {
+	way := float64(to - from)
+	if to < from {
+		way = -float64(from - to)
+	}
+	switch way = math.Floor(float64(way*float64(share)) + 0.5); {
+	case way >= float64(span-start):
+		return span
+	case way >= 0:
+		return start + uint64(way)
+	case -way < float64(start):
+		return start - uint64(-way)
+	}
+	return 0
 }
 
 func (lf *leaf) storeFloat(at unsafe.Pointer, v float64) {
