@@ -55,7 +55,7 @@ func Action[T any](g *Game, tags ...Tags) *Actions[T] {
 func (a *Actions[T]) Do(t *Tick, e Entity, value T) {
 	w := t.World
 	if w.server != nil {
-		a.events.ToViewers(w, e, value)
+		a.events.post(w, letter{target: e, viewers: true, named: true}, value)
 		return
 	}
 	log, listening := w.client.handlers.actions[a.events.index].(*actionLog[T])
@@ -169,7 +169,8 @@ func (l *actionLog[T]) begin() {
 			l.tell(a.Act, Begun)
 			continue
 		}
-		a.Stage, l.acts = l.acts[at].Stage, slices.Delete(l.acts, at, at+1)
+		a.Stage = l.acts[at].Stage
+		l.acts = slices.Delete(l.acts, at, at+1)
 		l.insert(a)
 	}
 	clear(l.fresh)

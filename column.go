@@ -66,8 +66,8 @@ type column[T any] struct {
 
 	order   *order // nil until a loop needs it
 	journal journal[T]
-	truthOf []int32 // by entity, plus one
-	shown   []shownRow[T]
+	truthOf []int32       // by entity, plus one
+	shown   []shownRow[T] // by entity
 	// scratch and later hold values that are worked out for a view.
 	scratch, later T
 
@@ -210,14 +210,12 @@ func (c *column[T]) freeRow(row int32) (last T) {
 	p, i := c.pages[row/pageSize], row%pageSize
 	last, p.values[i] = p.values[i], last
 	c.rows.Give(row)
-	if c.writes.forget(row); int(row) < len(c.shown) {
-		c.shown[row] = shownRow[T]{}
-	}
+	c.writes.forget(row)
 	return last
 }
 
 func (c *column[T]) remove(w *World, index int32) {
-	if c.row(index) < 0 {
+	if c.rest(index); c.row(index) < 0 {
 		return
 	}
 	e, last := w.ids[index], c.take(w, index)

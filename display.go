@@ -60,18 +60,27 @@ type shownColumn interface {
 	// show works out an entity's component, and reports whether a correction is
 	// still fading. With before, it looks for one. Fade is the share of one that has passed.
 	show(w *World, index int32, now, before *look, fade float32) (fading bool)
+	// seed takes how an entity at rest looks, and rest forgets that.
+	seed(index int32)
 	rest(index int32)
 }
 
 // stir says that an entity may be in motion.
 func (d *display) stir(w *World, index int32) {
 	if r := &w.records[index]; !r.moving && len(d.columns) > 0 {
-		r.moving, d.moving = true, append(d.moving, motion{index: index, generation: r.generation})
+		m := motion{index: index, generation: r.generation, parent: w.parentOf(index)}
+		if jump := w.game.teleports.in(w).valueAt(index, 0, never); jump != nil {
+			m.jump = *jump
+		}
+		r.moving, d.moving = true, append(d.moving, m)
 	}
 }
 
-// disturb says that an entity's past may no longer be what was shown.
+// disturb says that an entity's past is about to differ from what was shown.
 func (d *display) disturb(w *World, index int32) {
+	for i := 0; !w.records[index].moving && i < len(d.columns); i++ {
+		d.columns[i].seed(index)
+	}
 	w.records[index].disturbed = true
 	d.stir(w, index)
 }
@@ -180,8 +189,8 @@ func (c *column[T]) shownValue(w *World, index, row int32) *T {
 	if !c.viewed {
 		c.startShowing(w)
 	}
-	if int(row) < len(c.shown) && c.shown[row].valid && !c.ownerMayWrite(w, index) {
-		return &c.shown[row].value
+	if w.records[index].moving && int(index) < len(c.shown) && c.shown[index].valid && !c.ownerMayWrite(w, index) {
+		return &c.shown[index].value
 	}
 	return c.at(row)
 }
@@ -207,19 +216,26 @@ func (c *column[T]) startShowing(w *World) {
 	}
 }
 
+func (c *column[T]) seed(index int32) {
+	if row := c.row(index); row >= 0 {
+		c.shown = queue.Extend(c.shown, int(index)+1)
+		c.shown[index] = shownRow[T]{value: *c.at(row), plain: *c.at(row), valid: true}
+	}
+}
+
 func (c *column[T]) rest(index int32) {
-	if row := c.row(index); row >= 0 && int(row) < len(c.shown) {
-		c.shown[row] = shownRow[T]{}
+	if int(index) < len(c.shown) {
+		c.shown[index] = shownRow[T]{}
 	}
 }
 
 func (c *column[T]) show(w *World, index int32, now, before *look, fade float32) (fading bool) {
-	row, layout := c.row(index), c.store.layout
-	if row < 0 {
+	if !c.has(index) {
+		c.rest(index)
 		return false
 	}
-	c.shown = queue.Extend(c.shown, int(row)+1)
-	s := &c.shown[row]
+	c.shown = queue.Extend(c.shown, int(index)+1)
+	s, layout := &c.shown[index], c.store.layout
 	if before != nil && s.valid && layout.Smooth() {
 		// The last frame would now look otherwise. The difference is the error to hide.
 		if c.evaluate(w, &c.scratch, index, before); !layout.SameSmooth(unsafe.Pointer(&c.scratch), unsafe.Pointer(&s.plain)) {

@@ -1,6 +1,7 @@
 package tickwire
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/tickwire/tickwire/internal/state"
@@ -27,6 +28,11 @@ func (e Entity) String() string {
 		return fmt.Sprintf("local %d.%d", e.index&^localBit, e.generation)
 	}
 	return fmt.Sprintf("%d.%d", e.index, e.generation)
+}
+
+// Compare orders handles in the same way on every side, as [cmp.Compare] does.
+func (e Entity) Compare(other Entity) int {
+	return cmp.Compare(uint64(e.index)<<32|uint64(e.generation), uint64(other.index)<<32|uint64(other.generation))
 }
 
 func entityOf(id state.ID) Entity { return Entity{id.Index, id.Generation} }

@@ -143,7 +143,7 @@ func (w *World) Children(e Entity) iter.Seq[Entity] {
 			all = append(all, w.ids[child])
 		}
 		if w.mirrored {
-			slices.SortFunc(all, Entity.compare)
+			slices.SortFunc(all, Entity.Compare)
 		}
 		for _, child := range all {
 			if w.Parent(child) == e && !yield(child) {

@@ -169,7 +169,7 @@ func (in *Input[T]) serve(s *server) {
 		// Clients that run the handler for several entities must do so in the same order.
 		s.turns = append(s.turns[:0], players...)
 		players = s.turns
-		slices.SortStableFunc(players, func(a, b *Player) int { return a.controlled.compare(b.controlled) })
+		slices.SortStableFunc(players, func(a, b *Player) int { return a.controlled.Compare(b.controlled) })
 		for _, p := range players {
 			if p.played != p.Controlled() {
 				in.withdraw(p)

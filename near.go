@@ -68,7 +68,7 @@ func (v View) along(from, to geom.Vec3, radius float32, yield func(Entity) bool)
 			n.found = append(n.found, w.ids[index])
 		}
 	}
-	slices.SortFunc(n.found[start:], Entity.compare)
+	slices.SortFunc(n.found[start:], Entity.Compare)
 	for i, end := start, len(n.found); i < end; i++ {
 		if e := n.found[i]; w.Alive(e) && !yield(e) {
 			return

@@ -1,7 +1,6 @@
 package tickwire
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/tickwire/tickwire/internal/queue"
@@ -21,10 +20,6 @@ type order struct {
 type ordered struct {
 	entity Entity
 	index  int32
-}
-
-func (e Entity) compare(other Entity) int {
-	return cmp.Compare(uint64(e.index)<<32|uint64(e.generation), uint64(other.index)<<32|uint64(other.generation))
 }
 
 func (o *order) add(w *World, index int32, belongs func(index int32) bool) {
@@ -56,11 +51,11 @@ func (o *order) each(w *World, belongs, yield func(index int32) bool) {
 
 func (o *order) tidy(w *World, belongs func(index int32) bool) {
 	old, added := o.entries[:o.sorted], o.entries[o.sorted:]
-	slices.SortFunc(added, func(a, b ordered) int { return a.entity.compare(b.entity) })
+	slices.SortFunc(added, func(a, b ordered) int { return a.entity.Compare(b.entity) })
 	merged := o.spare[:0]
 	for len(old)+len(added) > 0 {
 		next := &old
-		if len(old) == 0 || len(added) > 0 && added[0].entity.compare(old[0].entity) < 0 {
+		if len(old) == 0 || len(added) > 0 && added[0].entity.Compare(old[0].entity) < 0 {
 			next = &added
 		}
 		at := (*next)[0]

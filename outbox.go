@@ -26,6 +26,8 @@ type letter struct {
 	// to lists who gets it, or if viewers is set, who does not.
 	to      []*connection
 	viewers bool
+	// named keeps its target and tick even if no ghost of that is ever made.
+	named bool
 
 	start, width int // of the body
 	// earlier is the target's letter before this one, plus one.
@@ -60,7 +62,7 @@ func (o *outbox) address(s *server, index int32) {
 }
 
 // addressNewborn is for an entity despawned in its first tick, which never has
-// a ghost. Its letters go, with no target, to those who would have had it.
+// a ghost. Its letters go, usually with no target, to those who would have had it.
 func (o *outbox) addressNewborn(s *server, index int32) {
 	for r := &s.world.records[index]; r.lastEvent != 0; r.lastEvent = o.letters[r.lastEvent-1].earlier {
 		l := &o.letters[r.lastEvent-1]
@@ -68,7 +70,14 @@ func (o *outbox) addressNewborn(s *server, index int32) {
 		for i := 0; l.viewers && i < len(s.players); i++ {
 			if p := s.players[i]; p.conn.playing() && p.conn.addressed != o.stamp {
 				if why, _ := p.excludes(index); why == "" {
-					o.recipients = append(o.recipients, recipient{p.conn, noSlot})
+					to := recipient{p.conn, noSlot}
+					if l.named {
+						// It waits for the world's own entity instead.
+						if slot, held := p.conn.sender.Slot(0); held {
+							to.slot = slot
+						}
+					}
+					o.recipients = append(o.recipients, to)
 				}
 			}
 		}

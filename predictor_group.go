@@ -129,8 +129,8 @@ func (p *predictor) gather(c *Client) {
 	p.settled, p.news = max(p.settled, oldest, horizon, 1), true
 	for i := range p.members {
 		if m := &p.members[i]; m.ghost {
-			if m.pinned = max(m.heard, p.settled); m.heard > m.taken {
-				m.taken, m.checked = m.heard, 0
+			if m.heard > m.taken {
+				m.taken, m.pinned, m.checked = m.heard, max(m.heard, p.settled), 0
 			}
 		} else if m.born <= horizon || m.born <= p.settled && complete {
 			m.pinned = p.settled // the server has made no such entity

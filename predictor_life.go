@@ -127,7 +127,7 @@ func (p *predictor) byDepth(changes []change) []change {
 			changes[i].depth++
 		}
 	}
-	slices.SortFunc(changes, func(a, b change) int { return cmp.Or(cmp.Compare(a.depth, b.depth), a.entity.compare(b.entity)) })
+	slices.SortFunc(changes, func(a, b change) int { return cmp.Or(cmp.Compare(a.depth, b.depth), a.entity.Compare(b.entity)) })
 	return changes
 }
 

@@ -1,6 +1,10 @@
 package ghost
 
-import "github.com/tickwire/tickwire/internal/queue"
+import (
+	"math"
+
+	"github.com/tickwire/tickwire/internal/queue"
+)
 
 // scatterCost is about how many bits a record needs around it when its
 // neighbours are deferred.
@@ -52,8 +56,9 @@ func (s *Sender) take(w *Worker, ranked []rankedItem, width, room int) ([]ranked
 	for i := len(ranked)/2 - 1; i >= 0; i-- {
 		sink(ranked, i)
 	}
-	for first := true; len(ranked) > 0 && (first || width < room); first = false {
+	for first := true; len(ranked) > 0 && (first || width < room); {
 		it := &w.items[ranked[0].item]
+		first = first && ranked[0].score > math.MaxFloat32/8 // the controlled ghost goes besides
 		if it.record == unencoded {
 			w.encode(s, it)
 		}
@@ -78,6 +83,9 @@ func (s *Sender) rank(w *Worker) []rankedItem {
 		score, offset := s.Ranker.Rank(b.ghosts[i].entity)
 		if b.waiting>>i&1 != 0 {
 			score *= float32(1 + s.source.tick - b.ghosts[i].waitingSince)
+		}
+		if b.ghosts[i].mode == anyMode {
+			score = math.MaxFloat32 // a correction of it is felt most
 		}
 		distance := offset.Len()
 		if !(distance < farthest) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"github.com/tickwire/tickwire"
 )
@@ -87,7 +86,7 @@ func (p *player) frame() {
 				seen = append(seen, e)
 			}
 		}
-		slices.SortFunc(seen, func(a, b tickwire.Entity) int { return strings.Compare(a.String(), b.String()) })
+		slices.SortFunc(seen, tickwire.Entity.Compare)
 	}
 	switch e := pick(random, seen...); act {
 	case 0, 1:
