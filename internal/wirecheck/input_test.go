@@ -1,6 +1,7 @@
 package wirecheck
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 	"time"
@@ -21,6 +22,7 @@ type clock struct {
 	tickRate, sendRate int
 	start              time.Time
 	leads              []float64 // how far the server's clock was ahead of the local one, when inputs arrived
+	lastAgo            float64
 	margin             float64
 	source             func(tick int) (value fields, lag int)
 	made               map[int]input
@@ -45,10 +47,12 @@ func (c *client) control(source func(tick int) (fields, int)) {
 func (c *client) report(tick int, arrived float64) {
 	in, ok := c.made[tick]
 	expect(ok, "a report of tick %d, which had no input", tick)
-	c.leads = append(c.leads[max(len(c.leads)-4, 0):], arrived-in.sent)
-	if since := arrived - float64(in.known); since > 0 && since < float64(c.interval()) {
-		c.seen["report of an arrival between two states"]++
+	// If reports are read rightly, the lead does not depend on how long ago the arrival was.
+	lead, ago := arrived-in.sent, float64(c.tick)-arrived
+	if math.Abs(lead-c.leads[len(c.leads)-1]) < 0.15 && math.Abs(ago-c.lastAgo) > 0.5 && arrived > float64(in.known) {
+		c.seen["report that agrees with the last"]++
 	}
+	c.leads, c.lastAgo = append(c.leads[max(len(c.leads)-4, 0):], lead), ago
 }
 
 func (c *client) putInput(s *stream) {

@@ -30,7 +30,7 @@ func TestASecondClientKeepsTime(t *testing.T) {
 	b.equal("the welcome", []int{b.tickRate, b.sendRate, b.seen["rewind"], b.seen["extrapolation"], b.seen["smoothing"]}, []int{60, 25, 205, 70, 90})
 
 	b.control(controlsAt)
-	b.meet(8, "report of an arrival between two states", "coded input", "input that does not differ",
+	b.meet(8, "report that agrees with the last", "coded input", "input that does not differ",
 		"bullet", "broadcast input", "whole group", "view of an input", "view of an event", "view of a request")
 	b.meet(2, "view across a teleport", "view too old", "view too new", "view after the last sent tick")
 	b.margin = -8
