@@ -24,6 +24,9 @@ func (t *Tree) Along(dst []int32, from, to geom.Vec3, radius float32) []int32 {
 	}
 	reach := float64(max(radius, 0))
 	reach += float64(slack * (reach + max(largest(from), largest(to))))
+	if from == to && reach < math.MaxFloat32/4 {
+		return t.within(dst, Around(from, float32(reach)))
+	}
 	x, y, z := newTrack(from.X, to.X, reach), newTrack(from.Y, to.Y, reach), newTrack(from.Z, to.Z, reach)
 
 	var stack [maxHeight]int32
@@ -36,6 +39,28 @@ func (t *Tree) Along(dst []int32, from, to geom.Vec3, radius float32) []int32 {
 			enter, leave = y.clip(b.Min.Y, b.Max.Y, enter, leave)
 			enter, leave = z.clip(b.Min.Z, b.Max.Z, enter, leave)
 			if enter > leave {
+				break
+			}
+			if n.child[0] == 0 {
+				dst = append(dst, n.child[1])
+				break
+			}
+			stack[depth] = n.child[1]
+			depth++
+		}
+	}
+	return dst
+}
+
+// within is Along for a point, which needs only comparisons. A NaN rules nothing out.
+func (t *Tree) within(dst []int32, box Bounds) []int32 {
+	var stack [maxHeight]int32
+	stack[0] = t.root
+	for depth := 1; depth > 0; {
+		depth--
+		for n := &t.nodes[stack[depth]]; ; n = &t.nodes[n.child[0]] {
+			if b := &n.bounds; b.Min.X > box.Max.X || b.Max.X < box.Min.X || b.Min.Y > box.Max.Y || b.Max.Y < box.Min.Y ||
+				b.Min.Z > box.Max.Z || b.Max.Z < box.Min.Z {
 				break
 			}
 			if n.child[0] == 0 {
