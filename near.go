@@ -2,6 +2,7 @@ package tickwire
 
 import (
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/tickwire/tickwire/geom"
@@ -55,6 +56,10 @@ func (v View) along(from, to geom.Vec3, radius float32, yield func(Entity) bool)
 			n.candidates = append(n.candidates, int32(index))
 		}
 	} else {
+		if v.viewer != nil {
+			// They may be shown somewhere else.
+			n.candidates = slices.AppendSeq(n.candidates, maps.Keys(v.viewer.overrides))
+		}
 		n.candidates = n.search(w, n.candidates, from, to, radius)
 	}
 	// Queries nest, so each takes the end of one list.
@@ -69,6 +74,7 @@ func (v View) along(from, to geom.Vec3, radius float32, yield func(Entity) bool)
 		}
 	}
 	slices.SortFunc(n.found[start:], Entity.Compare)
+	n.found = n.found[:start+len(slices.Compact(n.found[start:]))]
 	for i, end := start, len(n.found); i < end; i++ {
 		if e := n.found[i]; w.Alive(e) && !yield(e) {
 			return

@@ -260,7 +260,7 @@ func (w *World) loops(index int32) bool {
 	return w.parentOf(index) != 0
 }
 
-// search appends the entities that may be within radius of a line.
+// search appends the entities that may be within radius of a line, and the descendants of all in the list.
 func (n *nearby) search(w *World, found []int32, from, to geom.Vec3, radius float32) []int32 {
 	n.refresh(w)
 	found = n.tree.Along(found, from, to, radius)

@@ -96,7 +96,7 @@ func (w *World) ConfirmedTick() int64 {
 	if w.server != nil {
 		return w.server.tick.Number
 	}
-	return w.client.predictor.settled
+	return w.client.predictor.confirmed
 }
 
 // tick returns the number of the step that is running, or else of the server's next or a client's last.

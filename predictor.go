@@ -18,10 +18,11 @@ const never = math.MaxInt64
 // to that tick, the truth is put in, and the steps since are run again.
 type predictor struct {
 	world *World
-	// tick is the last one run, and settled the last that will not be run again.
-	tick, settled state.Tick
-	step          Tick
-	off           bool
+	// tick is the last one run, and confirmed the last that will not be run again.
+	// That catches up with settled in each reconcile.
+	tick, confirmed, settled state.Tick
+	step                     Tick
+	off                      bool
 
 	group
 	columns []predictedColumn
@@ -45,7 +46,7 @@ func (p *predictor) init(w *World) {
 
 // run corrects the prediction if there is cause, and takes it on to a tick.
 func (p *predictor) run(target state.Tick) {
-	keep := min(p.settled, p.tick-2) // the display still blends the last two
+	keep := min(p.confirmed, p.tick-2) // the display still blends the last two
 	if p.news {
 		p.news = false
 		p.reconcile()
@@ -65,9 +66,12 @@ func (p *predictor) reconcile() {
 	for i := range p.members {
 		latest = max(latest, p.members[i].pinned)
 	}
+	for p.tick < latest && latest-p.tick <= state.Tick(maxCatchUp(p.world.client.clock.TickRate)) && p.tick != 0 {
+		p.advance(false)
+	}
 	// After a stall there is nothing to compare with.
 	behind := latest > p.tick
-	p.tick = max(p.tick, latest)
+	p.tick, p.confirmed = max(p.tick, latest), p.settled
 
 	var from, wrong state.Tick = never, never
 	if p.outlived > p.settled {

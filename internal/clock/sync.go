@@ -30,8 +30,8 @@ type Sync struct {
 
 	input, view Follower
 	// Delay is the ticks by which the prediction should trail the input.
-	Delay float64
-	delay float64
+	Delay        float64
+	delay, floor float64
 	// now is the local time of the last Advance, and elapsed the time since the one before.
 	now, elapsed float64
 	rtt          float64
@@ -93,7 +93,9 @@ func (s *Sync) Advance(now, rtt, jitter time.Duration, extrapolation float64) {
 	}
 	// Reports stop while input is far off, so the round trip has the last word.
 	lead = min(max(lead, arriving+s.rtt/2), arriving+2*s.rtt+s.history/2)
-	s.input.Advance(s.elapsed, max(lead, arriving+s.delay+0.5), newest+s.rtt+s.delay+s.history)
+	// However long the delay, the prediction must stay ahead of the earliest state.
+	s.floor = arriving + s.arrival.Worst(s.seconds(maxInputSpread)) - s.arrival.Typical()
+	s.input.Advance(s.elapsed, max(lead, s.floor+s.delay+0.5), newest+s.rtt+s.delay+s.history)
 
 	interval := float64(s.cadence.Interval())
 	view := s.now - s.wait.Worst(max(s.seconds(maxViewSpread), 2*interval)) - safety
@@ -114,7 +116,7 @@ func (s *Sync) Input() float64 { return s.input.At }
 
 // Prediction returns the time that is predicted.
 func (s *Sync) Prediction() float64 {
-	return min(s.input.At-s.delay, float64(s.newest)+min(s.rtt, s.history)+s.history)
+	return min(max(s.input.At-s.delay, s.floor), s.input.At, float64(s.newest)+min(s.rtt, s.history)+s.history)
 }
 
 // View returns the time at which what is not predicted is shown.
