@@ -157,6 +157,9 @@ func (c *Client) Poll() error {
 	if running {
 		c.decideActions(newest)
 		c.runSystems()
+		for _, polled := range c.handlers.polled {
+			polled()
+		}
 	}
 	c.collectWrites()
 
@@ -177,6 +180,9 @@ func (c *Client) Poll() error {
 	c.replicator.disconnect(c.world)
 	return why
 }
+
+// OnPoll adds a function that each Poll calls after the systems, while the client is connected.
+func (c *Client) OnPoll(polled func()) { c.handlers.polled = append(c.handlers.polled, polled) }
 
 func (c *Client) predict() {
 	if c.game == nil {

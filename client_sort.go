@@ -17,6 +17,7 @@ type clientHandlers struct {
 	actions  map[int]actionLogger
 	anyEvent func(name string, target Entity, fields Fields)
 	refusal  func(*Refusal)
+	polled   []func()
 }
 
 type eventHandlers interface {

@@ -79,6 +79,9 @@ func (g *Game) Err() error {
 	return errors.Join(g.errs...)
 }
 
+// AddError adds a mistake to [Game.Err], for a package that declares things on a game's behalf.
+func (g *Game) AddError(err error) { g.declare(func() error { return err }) }
+
 func (g *Game) declare(add func() error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()

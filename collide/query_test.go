@@ -239,14 +239,20 @@ func TestWorldsShareASpace(t *testing.T) {
 }
 
 func TestBadQueriesMeetNothing(t *testing.T) {
-	r := newRig(t, geom.Solid{Shape: geom.Sphere(nan)}, geom.Solid{Shape: geom.Sphere(1), At: xy(inf, 0)}, rect(8, -1, 9, 1)).start(tickwire.Conditions{})
+	for _, bad := range []geom.Solid{{Shape: geom.Sphere(nan)}, {Shape: geom.Sphere(1), At: xy(inf, 0)}} {
+		game := tickwire.NewGame("bad", tickwire.Config{})
+		if collide.New(game, rect(0, 0, 1, 1), bad); game.Err() == nil || !strings.Contains(game.Err().Error(), "solid 1 of the map") {
+			t.Errorf("got the error %v for %+v", game.Err(), bad)
+		}
+	}
+	r := newRig(t, rect(8, -1, 9, 1)).start(tickwire.Conditions{})
 	r.spawn(xy(2, 0), ball(nan))
 	r.spawn(xy(3, 0), ball(inf))
 	r.spawn(xy(4, 0.1), ball(-5))
 	placeless, dead := r.w.Spawn(r.space.Colliders.With(ball(9))), r.spawn(xy(5, 0), ball(1))
 	r.w.Despawn(dead)
 	v := r.w.View()
-	if hit, _ := r.space.Ray(v, xy(0, 0), xy(20, 0), collide.Filter{Self: dead}); hit.Index != 2 {
+	if hit, _ := r.space.Ray(v, xy(0, 0), xy(20, 0), collide.Filter{Self: dead}); hit.Index != 0 {
 		t.Errorf("hit %v, want the one sound solid", hit)
 	}
 	for _, e := range []tickwire.Entity{placeless, dead, none} {

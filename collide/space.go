@@ -1,6 +1,7 @@
 package collide
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"sync"
@@ -55,6 +56,8 @@ func New(game *tickwire.Game, solids ...geom.Solid) *Space {
 	for i, solid := range s.solids {
 		if extent := solid.Extent(); finiteVec(extent) && finiteVec(solid.At) {
 			s.tree.Insert(bvh.Bounds{Min: solid.At.Sub(extent), Max: solid.At.Add(extent)}, int32(i))
+		} else {
+			game.AddError(fmt.Errorf("solid %d of the map has a NaN or an infinity: %+v", i, solid))
 		}
 	}
 	return s

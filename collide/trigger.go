@@ -1,6 +1,7 @@
 package collide
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -81,7 +82,7 @@ func (s *Space) OnExit(exit func(t *tickwire.Tick, visitor, trigger tickwire.Ent
 
 func (s *Space) addHandler(handlers *[]handler, h handler) {
 	if h == nil {
-		s.game.OnStep(nil) // which puts the mistake in Game.Err
+		s.game.AddError(errors.New("a trigger's handler is nil; pass a function"))
 		return
 	}
 	// Declaring for each handler has the game refuse one that comes too late.

@@ -27,7 +27,7 @@ func Example() {
 	game := tickwire.NewGame("range", tickwire.Config{TickRate: 30})
 
 	var guns *machine.Machine[Gun]
-	guns, err := machine.New(game, machine.Rules[Gun]{States: map[Gun]machine.State[Gun]{
+	guns = machine.New(game, machine.Rules[Gun]{States: map[Gun]machine.State[Gun]{
 		Ready: {},
 		Reloading: {Step: func(t *tickwire.Tick, e tickwire.Entity, ticks int64) {
 			if ticks >= 20 {
@@ -35,9 +35,6 @@ func Example() {
 			}
 		}},
 	}})
-	if err != nil {
-		log.Fatal(err)
-	}
 	controls := tickwire.OnInput(game, func(t *tickwire.Tick, e tickwire.Entity, in Controls) {
 		if in.Reload {
 			guns.Go(t, e, Reloading)

@@ -68,33 +68,35 @@ type Machine[S integer] struct {
 
 	current *tickwire.Store[Current[S]]
 	chains  *tickwire.Store[*chain[S]]
-	// screens maps a client's world to its screen, both weakly, so that the game keeps no client alive.
-	screens sync.Map
 }
 
-// New declares a machine, before the game is served or dialled. Its states' Step
-// functions run where a call of [tickwire.Game.OnStep] in its place would.
-func New[S integer](game *tickwire.Game, rules Rules[S]) (*Machine[S], error) {
-	name, states := reflect.TypeFor[S]().Name(), slices.Sorted(maps.Keys(rules.States))
-	if len(states) < 2 {
-		return nil, fmt.Errorf("the machine of %s needs two or more states, and has %d; list each in Rules.States", name, len(states))
+// New declares a machine. Its states' Step functions run where a call of
+// [tickwire.Game.OnStep] in its place would. A mistake shows in [tickwire.Game.Err].
+func New[S integer](game *tickwire.Game, rules Rules[S]) *Machine[S] {
+	m, tags := &Machine[S]{changed: rules.Changed}, tickwire.Tags{}
+	if err := m.list(rules.States); err != nil {
+		game.AddError(fmt.Errorf("the machine of %s %w", reflect.TypeFor[S]().Name(), err))
+	} else {
+		tags["State"] = fmt.Sprintf("range=%d..%d", m.first, m.first+S(len(m.states)-1))
 	}
-	m := &Machine[S]{first: states[0], changed: rules.Changed}
+	m.current, m.chains = tickwire.Component[Current[S]](game, tags), tickwire.Local[*chain[S]](game)
+	game.OnStep(m.step)
+	return m
+}
+
+func (m *Machine[S]) list(all map[S]State[S]) error {
+	states := slices.Sorted(maps.Keys(all))
+	if len(states) < 2 {
+		return fmt.Errorf("needs two or more states, and has %d; list each in Rules.States", len(states))
+	}
+	m.first = states[0]
 	for i, state := range states {
 		if i > 0 && state != states[i-1]+1 {
-			return nil, fmt.Errorf("the machine of %s lacks the state %d; list it in Rules.States, even with no callbacks", name, states[i-1]+1)
+			return fmt.Errorf("lacks the state %d; list it in Rules.States, even with no callbacks", states[i-1]+1)
 		}
-		m.states = append(m.states, rules.States[state])
+		m.states = append(m.states, all[state])
 	}
-	sound := game.Err() == nil
-	m.current = tickwire.Component[Current[S]](game, tickwire.Tags{"State": fmt.Sprintf("range=%d..%d", states[0], states[len(states)-1])})
-	if err := game.Err(); sound && err != nil {
-		return nil, fmt.Errorf("each machine needs a type of state with a name of its own: %w", err)
-	}
-	m.chains = tickwire.Local[*chain[S]](game)
-	game.OnStep(m.step)
-	game.System(tickwire.OnClients, 0, m.refreshScreen)
-	return m, nil
+	return nil
 }
 
 // With returns the trait that starts an entity in a state, with no guard asked.

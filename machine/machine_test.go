@@ -157,7 +157,7 @@ func TestMachinesAreIndependent(t *testing.T) {
 	r.declare(machine.Rules[Stance]{States: states{idle: {}, swing: {Enter: func(tick *Tick, e Entity, _ Stance) {
 		check(t, guns.Go(tick, e, Reloading) && guns.In(tick.World, e, Reloading), "the other machine waited")
 	}}}})
-	guns = must(machine.New(r.game, machine.Rules[Gun]{States: map[Gun]machine.State[Gun]{Ready: {}, Reloading: {}}}))
+	guns = machine.New(r.game, machine.Rules[Gun]{States: map[Gun]machine.State[Gun]{Ready: {}, Reloading: {}}})
 	r.start(t)
 	c, e := must(r.Join("ann")), r.World().Spawn(r.With(idle), guns.With(Ready))
 	r.move(e, swing)
@@ -167,15 +167,16 @@ func TestMachinesAreIndependent(t *testing.T) {
 }
 
 func TestMistakesAreNamed(t *testing.T) {
-	game := tickwire.NewGame("mistakes", tickwire.Config{})
-	must(machine.New(game, machine.Rules[Stance]{States: states{-1: {}, 0: {}}}))
 	for want, all := range map[string]states{
 		"Stance needs two or more states, and has 0": nil,
 		"Stance needs two or more states, and has 1": {idle: {}},
 		"Stance lacks the state 2":                   {idle: {}, stunned: {}},
 		"Current[Stance] is declared twice":          {idle: {}, swing: {}},
 	} {
-		_, err := machine.New(game, machine.Rules[Stance]{States: all})
+		game := tickwire.NewGame("mistakes", tickwire.Config{})
+		machine.New(game, machine.Rules[Stance]{States: states{-1: {}, 0: {}}})
+		machine.New(game, machine.Rules[Stance]{States: all})
+		err := game.Err()
 		check(t, err != nil && strings.Contains(err.Error(), want), "got %v, want %s", err, want)
 	}
 }

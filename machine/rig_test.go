@@ -68,7 +68,7 @@ func (r *rig) declare(rules machine.Rules[Stance]) {
 			run(t)
 		}
 	})
-	r.Machine = must(machine.New(r.game, rules))
+	r.Machine = machine.New(r.game, rules)
 }
 
 func (r *rig) start(t *testing.T) {

@@ -2,10 +2,8 @@ package machine_test
 
 import (
 	"math/rand/v2"
-	"runtime"
 	"testing"
 	"time"
-	"weak"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/machine"
@@ -198,21 +196,6 @@ func TestAnUnpredictedStateIsShownWithTheView(t *testing.T) {
 		screen.want(t, step.want)
 	}
 	late.want(t, "show idle, hide idle, show stunned, hide stunned, show stunned, hide stunned")
-}
-
-func TestAMachineKeepsNoClientAlive(t *testing.T) {
-	f := declareFight()
-	world := func() weak.Pointer[tickwire.World] {
-		network := must(netsim.New(f.game, netsim.Options{}))
-		c := must(network.Join("ann"))
-		f.OnDisplay(c.Client, func(Entity, Stance) { c.Stats() }, nil)
-		network.Run(time.Second)
-		return weak.Make(c.World())
-	}()
-	runtime.GC()
-	runtime.GC()
-	check(t, world.Value() == nil, "its world is still there")
-	runtime.KeepAlive(f)
 }
 
 func TestDisplaysPairUpUnderFaults(t *testing.T) {

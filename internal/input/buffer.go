@@ -26,7 +26,7 @@ type Buffer struct {
 	through, used int64
 	usedLag       float64
 	// last is the newest frame whose tick has come, without its presses. Late is
-	// the first with a press that came too late for its tick, and has those of the others.
+	// one with a press that came too late for its tick, and has those of the others.
 	last, scratch, late Frame
 	lastTick, lateTick  int64
 
@@ -147,6 +147,9 @@ func (b *Buffer) Use(tick int64) (frame Frame, age int) {
 		lag := &b.late[len(b.late)-1]
 		*lag += uint32(min(tick-b.lateTick, maxAge)) * LagUnits
 		b.addPresses(b.late, frame)
+		for _, i := range b.flat.Buttons {
+			b.late[i] |= frame[i] // or a tap in this tick would be lost
+		}
 		frame, age, b.lateTick = b.late, 0, 0
 	}
 	b.usedLag = frame.Lag()
