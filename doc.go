@@ -9,6 +9,10 @@
 // against what it has acknowledged. It calls [Client.Poll] from its render loop,
 // and reads its own [World].
 //
+// A client also runs the rules ahead of the server for what it owns, and replays
+// them when it was wrong. It draws from [Client.View], and the server can look at
+// what it saw through [Tick.ViewOf].
+//
 // Clients act through input, [Event], [Request], [Store.Propose], [Game.Command]
 // and fields tagged from=owner. The server checks all of them.
 //
