@@ -1,6 +1,9 @@
 package tickwire
 
 import (
+	"unsafe"
+
+	"github.com/tickwire/tickwire/internal/input"
 	"github.com/tickwire/tickwire/internal/link"
 	"github.com/tickwire/tickwire/internal/state"
 )
@@ -29,4 +32,16 @@ func (c *Client) Flood(packets int) {
 	for range packets {
 		(*clientCore)(c).send(c.now(), true)
 	}
+}
+
+// Forge sends an input at once, for any tick and with any time for its view.
+func (in *Input[T]) Forge(c *Client, tick int64, view float64, value T) {
+	words, latch := make([]uint32, len(in.flat.Words)), input.NewLatch(in.flat)
+	in.flat.Pack(unsafe.Pointer(&value), words)
+	latch.Set(words, view)
+	honest := c.recorder
+	c.recorder = input.NewRecorder(in.flat, c.clock.TickRate, 4)
+	c.recorder.Record(tick, latch.Take(tick, view), 0)
+	c.Flood(1)
+	c.recorder = honest
 }
