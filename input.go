@@ -149,7 +149,8 @@ func (in *Input[T]) scratch(w *World) *T {
 
 // apply runs the handler for an input of some age.
 func (in *Input[T]) apply(t *Tick, e Entity, value *T, age int) {
-	switch use := true; {
+	var use bool
+	switch {
 	case age == 0:
 	case in.guess != nil:
 		if *value, use = in.guess(*value, age); !use {

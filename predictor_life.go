@@ -50,7 +50,8 @@ func (p *predictor) dropScratch() {
 // despawn predicts the end of a member and its children, unless that would
 // take away an entity that is not predicted.
 func (p *predictor) despawn(index int32) bool {
-	w, doomed := p.world, append(p.changing[:0], change{index: index})
+	w, doomed := p.world, p.changing[:0]
+	doomed = append(doomed, change{index: index})
 	defer func() { p.changing = doomed[:0] }()
 	for i := 0; i < len(doomed); i++ {
 		if !p.isMember(doomed[i].index) {

@@ -68,7 +68,8 @@ func (c *Client) moment(g *ghost.Replica, at float64) moment {
 	r, from := &c.world.records[g.Local-1], c.receiver
 	slot, oldest := r.slot-1, max(r.since, from.Tick-state.Tick(from.Store.Ring)+1)
 	newest := max(from.Confirmed(slot), r.since)
-	before, after := newest, newest
+	var before state.Tick
+	after := newest
 	if at >= float64(newest) {
 		at = min(at, float64(newest)+c.rules.ticks(c.rules.extrapolation))
 		before = from.Known(slot, newest-1, oldest, -1)

@@ -193,7 +193,7 @@ func (g *game) predict(c *tickwire.Client, random *rand.Rand) *predictor {
 			g.fail("an action of entity %v was %v without having begun", act.Entity, act.Stage)
 		}
 		if d := (deed{act.Entity, act.Tick}); act.Stage == tickwire.Confirmed && act.Entity != (tickwire.Entity{}) {
-			if fired, real := g.fired[d]; !real || fired != act.Value || p.ended[d] {
+			if fired, known := g.fired[d]; !known || fired != act.Value || p.ended[d] {
 				g.fail("the shot of entity %v in tick %d was confirmed twice, or is not the server's", act.Entity, act.Tick)
 			}
 			p.ended[d] = true
