@@ -72,8 +72,8 @@ func (c *Client) keepTime(now time.Duration) (send bool) {
 		c.recorder = input.NewRecorder(c.game.input.words(), rules.cadence.TickRate, 4*c.receiver.Store.Ring)
 	}
 	if c.recorder != nil {
-		// Input for a tick that is long past would only be refused.
-		first := max(made, due-state.Tick(maxCatchUp(rules.cadence.TickRate))) + 1
+		// After a hitch, a press goes to the first tick that it can still reach. Both sides guess the rest.
+		first := max(made+1, min(state.Tick(c.sync.Reachable()), due), due+1-state.Tick(maxCatchUp(rules.cadence.TickRate)))
 		if made == 0 {
 			first = due
 		}

@@ -88,6 +88,8 @@ func Rewindable[T any](g *Game) *Store[T] {
 // to the end of tick t.Number, before it replays the later ones. It is the place
 // to restore an outside physics engine, from what a step has saved, and to give
 // it the server's values. No tick before [World.ConfirmedTick] is asked for.
+// On joining and after a stall the tick is one that no step has run, so there
+// is nothing to restore.
 func (g *Game) OnRollback(restore func(t *Tick)) { addHook(g, &g.onRollback, restore) }
 
 // ConfirmedTick returns the latest tick that is final: on a client, the server's

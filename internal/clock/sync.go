@@ -111,6 +111,9 @@ func (s *Sync) Local() (now, elapsed float64) { return s.now, s.elapsed }
 // Server returns the estimate of the server's clock.
 func (s *Sync) Server() float64 { return s.now - s.arrival.Typical() + s.rtt/2 }
 
+// Reachable returns about the first tick for which an input sent now can be in time.
+func (s *Sync) Reachable() float64 { return s.Server() + s.rtt/2 + 0.5 }
+
 // Input returns the time whose input is due.
 func (s *Sync) Input() float64 { return s.input.At }
 
