@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/tickwire/tickwire/internal/ghost"
+	"github.com/tickwire/tickwire/internal/input"
 	"github.com/tickwire/tickwire/internal/schema"
 	"github.com/tickwire/tickwire/internal/state"
 )
@@ -17,6 +18,8 @@ type Actions[T any] struct{ events *Events[T] }
 
 // Act is one action, as a client hears of it.
 type Act[T any] struct {
+	// ID is the same at each stage, and unique on this client. Tick and Value may change.
+	ID     uint64
 	Entity Entity
 	Tick   int64
 	// Value is as predicted, or once confirmed the server's.
@@ -30,7 +33,7 @@ type Stage uint8
 const (
 	// Begun is the time for its effect: at once if it is predicted, and otherwise when the server tells of it.
 	Begun Stage = iota + 1
-	// Confirmed means that the server did it too, within an eighth of a second of the predicted tick.
+	// Confirmed means that the server did it too, within a quarter of a second of the predicted tick.
 	Confirmed
 	// Cancelled means that the server did not, or that the connection has ended.
 	Cancelled
@@ -108,8 +111,14 @@ type loggedAct[T any] struct {
 	undone, replayed bool
 }
 
-// tolerance is how many ticks a correction may move an action without making it another.
-func (c *Client) tolerance() state.Tick { return state.Tick(max(c.clock.TickRate/8, 1)) }
+// tolerance is how many ticks a correction may move an action without making it
+// another. It covers the latest that a press can count.
+func (c *Client) tolerance() state.Tick { return state.Tick(input.Grace(c.clock.TickRate)) }
+
+func (c *Client) nextAct() uint64 {
+	c.acts++
+	return c.acts
+}
 
 func (l *actionLog[T]) Len() int { return len(l.acts) }
 
@@ -164,12 +173,12 @@ func (l *actionLog[T]) begin() {
 	for _, a := range l.fresh {
 		at := l.nearest(a.Entity, a.Tick, l.client.tolerance(), (*loggedAct[T]).isUndone)
 		if at < 0 || !a.replayed && l.acts[at].Stage == Confirmed {
-			a.Stage = Begun
+			a.ID, a.Stage = l.client.nextAct(), Begun
 			l.insert(a)
 			l.tell(a.Act, Begun)
 			continue
 		}
-		a.Stage = l.acts[at].Stage
+		a.ID, a.Stage = l.acts[at].ID, l.acts[at].Stage
 		l.acts = slices.Delete(l.acts, at, at+1)
 		l.insert(a)
 	}
@@ -183,8 +192,9 @@ func (l *actionLog[T]) confirm(e *envelope) error {
 		return err
 	}
 	if at := l.nearest(act.Entity, act.Tick, l.client.tolerance(), (*loggedAct[T]).isPending); at >= 0 {
-		l.acts[at].Stage = Confirmed
+		act.ID, l.acts[at].Stage = l.acts[at].ID, Confirmed
 	} else {
+		act.ID = l.client.nextAct()
 		if l.client.world.Role(act.Entity) == Predicted && act.Tick <= l.client.shownTick && len(l.acts) < maxRemembered {
 			l.insert(loggedAct[T]{Act: act, undone: true}) // a replay may yet do it
 		}

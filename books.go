@@ -121,10 +121,12 @@ func (p *predictor) unsettled() (n int) {
 		if m.pinned = p.tick; !m.ghost || !m.aliveAt(p.tick) {
 			n++
 		}
+		first := difference{tick: never}
 		for _, c := range p.columns {
-			if c.firstDifference(p.world, []*member{&m}, never) != never {
-				n++
-			}
+			c.compare(p.world, []*member{&m}, &first)
+		}
+		if first.tick != never {
+			n++
 		}
 	}
 	for _, log := range p.world.client.actions {

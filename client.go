@@ -42,6 +42,8 @@ type Client struct {
 	display    display
 	actions    []actionLogger
 	verdicts   verdicts
+	acts       uint64 // that have begun
+	correction Correction
 	packer     schema.Packer
 	taken      inbox[struct{}]
 	sorter     sorter
@@ -190,6 +192,7 @@ func (c *Client) predict() {
 	}
 	c.predictor.run(state.Tick(c.clock.Predicted))
 	c.refreshDisplay()
+	c.tellCorrection()
 	for _, log := range c.actions {
 		log.begin()
 	}

@@ -46,6 +46,9 @@ func (c *clientCore) readPreface(r *bits.Reader) {
 	tick := c.receiver.Tick
 	made, arrived := input.ReadReport(r, tick)
 	c.heard = heard{tick: tick, group: int(r.Count(ghost.MaxGhosts)), news: true}
+	if c.heard.group > 0 {
+		c.receiver.Remember() // a step may ask for a view
+	}
 	if r.Bool() {
 		c.heard.events = r.Read(ghost.EventBits)
 	}
@@ -94,9 +97,10 @@ func (c *Client) keepTime(now time.Duration) (send bool) {
 // maxCatchUp bounds the ticks that one Poll makes up for.
 func maxCatchUp(tickRate int) int { return max(tickRate/4, 8) }
 
-// seenTime returns the time at which the player has been shown what is not predicted.
+// seenTime returns the time at which the player has been shown what is not
+// predicted. A game that has not asked for the view for a second draws the newest.
 func (c *Client) seenTime() float64 {
-	if c.display.on && !c.display.raw {
+	if d := &c.display; d.on && !d.raw && c.clock.Predicted-d.askedAt < float64(max(c.clock.TickRate, 4)) {
 		return c.clock.Interpolated
 	}
 	return float64(c.shownTick)

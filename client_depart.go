@@ -42,7 +42,7 @@ func (w *World) OnDisappear(disappear func(e Entity, why Departure)) {
 
 func (w *World) announceArrival(index int32) {
 	if r := &w.records[index]; index != 0 && !r.announced {
-		r.announced = true
+		r.announced, r.unseen = true, false
 		for _, appear := range w.onAppear {
 			appear(w.ids[index])
 		}

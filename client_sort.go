@@ -12,12 +12,13 @@ import (
 
 // clientHandlers is what a game has hung on one client.
 type clientHandlers struct {
-	commands map[uint8]func(from string, data []byte)
-	events   map[int]eventHandlers
-	actions  map[int]actionLogger
-	anyEvent func(name string, target Entity, fields Fields)
-	refusal  func(*Refusal)
-	polled   []func()
+	commands  map[uint8]func(from string, data []byte)
+	events    map[int]eventHandlers
+	actions   map[int]actionLogger
+	anyEvent  func(name string, target Entity, fields Fields)
+	refusal   func(*Refusal)
+	corrected []func(Correction)
+	polled    []func()
 }
 
 type eventHandlers interface {

@@ -222,6 +222,9 @@ func (c *column[T]) remove(w *World, index int32) {
 	if c.tracked {
 		w.server.detached(index, c.store.wire)
 	}
+	if len(c.onRemove) == 0 || c.store.layout != nil && w.records[index].unseen {
+		return
+	}
 	for _, removed := range c.onRemove {
 		removed(e, last)
 	}

@@ -37,8 +37,6 @@ type journalled interface {
 	round(w *World)
 	undo(w *World, tick state.Tick)
 	trim(tick state.Tick)
-	// strip removes the component from an entity that is spawned again.
-	strip(w *World, index int32)
 }
 
 // rewinds reports whether a step's changes to the column are a client's guess.
@@ -84,6 +82,10 @@ func (c *column[T]) note(w *World, index int32, stamp uint32) {
 		if e.value = *c.at(row); c.store.unshare != nil {
 			c.store.unshare(unsafe.Pointer(c.at(row)))
 		}
+	}
+	if c.predictable {
+		p.memberOf(index).changed = max(p.memberOf(index).changed, p.tick)
+		w.client.display.stir(w, index)
 	}
 	if !j.listed {
 		j.listed, p.journals = true, append(p.journals, c)
@@ -144,7 +146,7 @@ func (c *column[T]) undo(w *World, tick state.Tick) {
 		case e.stamp != c.stamp(w, e.index):
 		case e.had:
 			*c.ensure(w, e.index) = e.value
-		case !w.records[e.index].hidden: // a spawn that is undone can still be read as it disappears
+		case c.store.rewindable || !w.records[e.index].hidden: // a spawn that is undone can still be read as it disappears
 			c.strip(w, e.index)
 		}
 		e.value = zero

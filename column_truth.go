@@ -15,8 +15,12 @@ type predictedColumn interface {
 	split(index int32)
 	mirror(w *World, index int32)
 	freeTruth(index int32)
-	// firstDifference returns the earliest tick, before limit, at which a member's truth differs from its past.
-	firstDifference(w *World, members []*member, limit state.Tick) state.Tick
+	// strip removes the component with no hooks.
+	strip(w *World, index int32)
+	// compare notes the earliest tick at which a member's truth differs from its past.
+	compare(w *World, members []*member, first *difference)
+	// differing names a field in which it does.
+	differing(w *World, m *member) string
 	// pin is mirror as a part of the current tick.
 	pin(w *World, members []*member)
 }
@@ -77,13 +81,24 @@ func (c *column[T]) agrees(w *World, index int32, value *T, view state.View) boo
 	return true
 }
 
-func (c *column[T]) firstDifference(w *World, members []*member, limit state.Tick) state.Tick {
+func (c *column[T]) compare(w *World, members []*member, first *difference) {
 	for _, m := range members {
-		if m.pinned < limit && !c.agrees(w, m.index, c.valueAt(m.index, m.spell, m.pinned), w.records[m.index].view) {
-			limit = m.pinned
+		if m.pinned < first.tick && !c.agrees(w, m.index, c.valueAt(m.index, m.spell, m.pinned), w.records[m.index].view) {
+			*first = difference{m.pinned, w.ids[m.index], c}
 		}
 	}
-	return limit
+}
+
+func (c *column[T]) differing(w *World, m *member) string {
+	value, truth := c.valueAt(m.index, m.spell, m.pinned), c.truthRow(m.index)
+	for _, part := range c.store.layout.Parts {
+		if value != nil && truth >= 0 && w.records[m.index].view.Sees(part.Audience) {
+			if path := w.client.packer.Differing(part, unsafe.Pointer(value), unsafe.Pointer(c.at(truth))); path != "" {
+				return path
+			}
+		}
+	}
+	return c.store.layout.Name
 }
 
 func (c *column[T]) pin(w *World, members []*member) {

@@ -12,8 +12,10 @@ import (
 // between its last two ticks, and a correction fades in over Config.Smoothing.
 // The rest is shown a little in the past, by as much as the network needs for
 // it to move evenly.
+//
+// Lag compensation goes by this view while it is being asked for, and otherwise by the newest state.
 func (c *Client) View() View {
-	c.display.on = true
+	c.display.on, c.display.askedAt = true, c.clock.Predicted
 	return View{world: c.world, shown: true}
 }
 
@@ -25,6 +27,7 @@ func (c *Client) SetInterpolation(on bool) { c.display.raw = !on }
 // nothing until a component is first read from the view.
 type display struct {
 	on, raw bool
+	askedAt float64
 	columns []shownColumn
 	moving  []motion
 	// now and before are the clocks of this Poll and the last.
@@ -138,7 +141,8 @@ func (d *display) move(c *Client, m *motion, fade float32) bool {
 		before = nil
 	}
 	m.jump, m.parent, m.guessed, r.disturbed = now.jump, parent, now.interpolated.share > 1, false
-	moving := r.member != 0 || now.interpolated.from < now.ghost.Updated
+	moving := now.ghost != nil && now.interpolated.from < now.ghost.Updated ||
+		r.member != 0 && c.predictor.memberOf(m.index).changed >= now.predicted.from
 	d.current = now
 	for _, column := range d.columns {
 		moving = column.show(w, m.index, &d.current, before, fade) || moving

@@ -98,6 +98,8 @@ func (c *Client) post(lane link.Lane, data []byte) error {
 	defer c.mu.Unlock()
 	now := c.now()
 	switch {
+	case c.world.predicting:
+		return errors.New("a step cannot send, since a replay would send again; put it in the input")
 	case len(data) > MaxMessage+maxEnvelope:
 		return ErrTooLarge
 	case c.receiver == nil || c.why != nil:

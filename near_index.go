@@ -167,7 +167,7 @@ func (n *nearby) endTick(w *World) {
 
 func (n *nearby) refresh(w *World) {
 	n.check(max(n.checked-watchedPointers, 0))
-	if n.regrouped && w.client != nil {
+	if n.regrouped && w.client != nil && w.parents.rows.InUse() > 0 {
 		for index := range w.parents.rowOf {
 			if w.parents.has(int32(index)) {
 				n.touch(int32(index))

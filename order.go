@@ -40,10 +40,18 @@ func (o *order) each(w *World, belongs, yield func(index int32) bool) {
 	}
 	o.loops++
 	defer func() { o.loops-- }()
+	// A spawn that is made again is listed already, but must be left out as a new one is.
+	var revivals uint64
+	if w.predicting {
+		revivals = w.client.predictor.revivals
+	}
 	for _, at := range o.entries {
-		if w.ids[at.index] != at.entity || !belongs(at.index) {
+		switch {
+		case w.ids[at.index] != at.entity || !belongs(at.index):
 			o.stale = true
-		} else if (w.hidden == 0 || !w.records[at.index].hidden) && !yield(at.index) {
+		case w.hidden > 0 && w.records[at.index].hidden:
+		case w.predicting && w.client.predictor.revivedSince(revivals, at.index):
+		case !yield(at.index):
 			return
 		}
 	}

@@ -92,11 +92,12 @@ func Rewindable[T any](g *Game) *Store[T] {
 // is nothing to restore.
 func (g *Game) OnRollback(restore func(t *Tick)) { addHook(g, &g.onRollback, restore) }
 
-// ConfirmedTick returns the latest tick that is final: on a client, the server's
-// state of it has come for all that is predicted, and it is never replayed.
+// ConfirmedTick returns the latest tick that is final. On a client it is never
+// replayed, and the server's state of it has come for all that is predicted, but
+// for any entity that has had no news for a second.
 func (w *World) ConfirmedTick() int64 {
 	if w.server != nil {
-		return w.server.tick.Number
+		return w.server.tick.Number - 1
 	}
 	return w.client.predictor.confirmed
 }

@@ -29,8 +29,9 @@ type predictor struct {
 	// journals are the columns that have ever had an entry.
 	journals []journalled
 	// runs counts steps, replayed ones too.
-	runs uint64
-	due  []*member
+	runs  uint64
+	due   []*member
+	wrong difference
 
 	corrections, replayed atomic.Uint64
 }
@@ -73,41 +74,49 @@ func (p *predictor) reconcile() {
 	behind := latest > p.tick
 	p.tick, p.confirmed = max(p.tick, latest), p.settled
 
-	var from, wrong state.Tick = never, never
-	if p.outlived > p.settled {
-		wrong = p.settled
-	}
-	p.outlived, p.due = 0, p.due[:0]
-	for i := range p.members {
-		switch m := &p.members[i]; {
-		case m.pinned <= m.checked:
-		case !m.ghost:
-			if m.aliveAt(m.pinned) {
-				wrong = min(wrong, m.pinned)
-			}
-			m.born, p.shaken = never, true
-			p.hide(m.index, true)
-		case m.fresh || behind:
-			from = min(from, m.pinned)
-		case !m.aliveAt(m.pinned):
-			wrong = min(wrong, m.pinned)
-		default:
-			p.due = append(p.due, m)
-		}
-	}
-	for _, c := range p.columns {
-		wrong = c.firstDifference(p.world, p.due, wrong)
+	from := p.compare(behind)
+	if p.wrong.tick != never && !behind {
+		p.report()
 	}
 	for i := range p.members {
 		m := &p.members[i]
 		m.checked, m.fresh = m.pinned, m.fresh && m.pinned == 0
 	}
-	if wrong != never && !behind {
-		p.corrections.Add(1)
-	}
-	if from = min(from, wrong); from != never {
+	if from = min(from, p.wrong.tick); from != never {
 		p.rollBack(from, latest)
 	}
+}
+
+// compare finds the first mistake, and returns the first tick of a truth that has no past to compare with.
+func (p *predictor) compare(behind bool) (unknown state.Tick) {
+	p.wrong, p.due, unknown = difference{tick: never}, p.due[:0], never
+	if p.outlived > p.settled {
+		p.wrong = difference{tick: p.settled, entity: p.outliver}
+	}
+	p.outlived = 0
+	for i := range p.members {
+		m := &p.members[i]
+		switch {
+		case m.pinned <= m.checked:
+			continue
+		case m.ghost && (m.fresh || behind):
+			unknown = min(unknown, m.pinned)
+		case m.ghost != m.aliveAt(m.pinned):
+			if m.pinned < p.wrong.tick {
+				p.wrong = difference{tick: m.pinned, entity: p.world.ids[m.index]}
+			}
+		case m.ghost:
+			p.due = append(p.due, m)
+		}
+		if !m.ghost {
+			m.born, p.shaken = never, true
+			p.hide(m.index, true)
+		}
+	}
+	for _, c := range p.columns {
+		c.compare(p.world, p.due, &p.wrong)
+	}
+	return unknown
 }
 
 // rollBack returns to the end of a tick and replays from there. Each member takes

@@ -10,10 +10,13 @@ type group struct {
 	members []member
 	order   order
 	spells  uint32
+	// revivals counts the spawns that replays have made again.
+	revivals uint64
 	// news says that some member's truth is to be compared.
 	news bool
 	// outlived is the latest that a former member was predicted to last.
 	outlived state.Tick
+	outliver Entity
 
 	// waited counts the ticks in a row, up to lastTick, that did not come whole.
 	waited   int
@@ -40,6 +43,9 @@ type member struct {
 	// Pinned is when that is put in, which is later only if its own tick is beyond
 	// recall. Checked is the last such tick that has been compared.
 	pinned, checked state.Tick
+	// changed is the last tick with a journal entry, and revival its place among those.
+	changed state.Tick
+	revival uint64
 	// A ghost is one that the server has sent. A fresh one has no past here yet.
 	ghost, fresh bool
 }
@@ -80,6 +86,9 @@ func (p *predictor) leave(index int32) {
 	if m := p.memberOf(index); m.ghost {
 		if p.outlived = max(p.outlived, m.died); m.died == 0 {
 			p.outlived = never
+		}
+		if p.outlived > p.settled {
+			p.outliver = p.world.ids[index]
 		}
 		for _, c := range p.columns {
 			c.mirror(p.world, index)
@@ -122,7 +131,9 @@ func (p *predictor) gather(c *Client) {
 	} else if heard.tick != p.lastTick {
 		p.waited++
 	}
-	if p.lastTick = heard.tick; p.waited > 0 && p.waited <= max(c.rules.cadence.SendRate/2, 4) && p.tick != 0 {
+	// After a gap, waiting would mean running all the ticks in it.
+	stalled := p.tick == 0 || heard.tick-p.tick > state.Tick(maxCatchUp(c.rules.cadence.TickRate))
+	if p.lastTick = heard.tick; p.waited > 0 && p.waited <= max(c.rules.cadence.SendRate/2, 4) && !stalled {
 		return
 	}
 	horizon := heard.tick - state.Tick(from.Store.Ring)

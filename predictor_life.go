@@ -17,10 +17,11 @@ func (p *predictor) spawn(cause int32) int32 {
 		e = w.derive(cause)
 	}
 	if index := w.indexOf[e]; index != 0 && p.isMember(index) && p.memberOf(index).born == never {
-		for _, j := range p.journals {
-			j.strip(w, index)
+		for _, c := range p.columns {
+			c.strip(w, index)
 		}
-		p.memberOf(index).born = p.tick
+		p.revivals++
+		p.memberOf(index).born, p.memberOf(index).revival = p.tick, p.revivals
 		p.hide(index, false)
 		return index
 	}
@@ -29,12 +30,16 @@ func (p *predictor) spawn(cause int32) int32 {
 		return 0
 	}
 	p.enlist(member{index: index, born: p.tick})
-	if w.ids[index] == e {
+	if w.records[index].unseen = true; w.ids[index] == e {
 		w.records[index].view, p.shaken = w.records[cause].view, true
 	} else {
 		p.scratch = append(p.scratch, w.ids[index])
 	}
 	return index
+}
+
+func (p *predictor) revivedSince(revivals uint64, index int32) bool {
+	return p.revivals != revivals && p.isMember(index) && p.memberOf(index).revival > revivals
 }
 
 // dropScratch ends the step's spawns that are the server's alone to make.

@@ -44,7 +44,8 @@ type generator struct {
 // client and in every replay, as long as they ask for that entity equally often.
 // Each call returns another generator, good until the tick ends.
 //
-// Clients can work the numbers out in advance, so draw secrets elsewhere. Its
+// Clients can work a step's numbers out in advance. Code that only the server
+// runs draws from a seed that they are not told, though not cryptographically.
 // NormFloat64 and ExpFloat64 may differ between platforms.
 func (t *Tick) Rand(e Entity) *rand.Rand {
 	w := t.World
@@ -52,11 +53,11 @@ func (t *Tick) Rand(e Entity) *rand.Rand {
 		g := new(generator)
 		g.Rand, w.generators = rand.New(&g.source), append(w.generators, g)
 	}
-	g, purpose := w.generators[w.generatorsUsed], uint8(forOneSide)
-	if w.generatorsUsed++; w.stepping {
-		purpose = forStep
+	g, purpose, seed := w.generators[w.generatorsUsed], uint8(forStep), w.seed
+	if w.generatorsUsed++; !w.stepping {
+		purpose, seed = forOneSide, w.ownSeed
 	}
-	g.source.Seed(w.draw(e, purpose, w.seed), mix(w.seed+uint64(t.Number)))
+	g.source.Seed(w.draw(e, purpose, seed), mix(seed+uint64(t.Number)))
 	return g.Rand
 }
 

@@ -102,7 +102,7 @@ func newServer(g *Game, options driver.ServerOptions) (*server, error) {
 	s.scoping.server, s.encoding.server, s.sending.server = s, s, s
 	g.schema.Write(&s.schemaBits)
 	s.world = newWorld(g, s, g.reporter(options.Problems))
-	s.world.seed = options.Seed
+	s.world.seed, s.world.ownSeed = options.Seed, options.OwnSeed
 	s.tick = Tick{World: s.world, Dt: 1 / float32(g.config.TickRate)}
 
 	s.begin(1)

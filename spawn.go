@@ -1,6 +1,8 @@
 package tickwire
 
 import (
+	"cmp"
+
 	"github.com/tickwire/tickwire/internal/schema"
 )
 
@@ -9,7 +11,8 @@ import (
 const derivedBit = 1 << (schema.RefBits - 1)
 
 // SpawnedBy is the trait of what an entity makes, such as a bullet. The new
-// entity gets its cause's owner and [Prediction].
+// entity gets its cause's owner and [Prediction], unless other traits give it
+// others, and so goes when that player leaves. The cause must be alive.
 //
 // In the input handler or a step, clients that predict the cause also predict
 // the spawn. It has its lasting handle from the start, and appears once: the
@@ -19,9 +22,16 @@ func SpawnedBy(cause Entity) Trait { return spawnedBy(cause) }
 type spawnedBy Entity
 
 func (cause spawnedBy) apply(w *World, index int32) {
-	if from := w.find(Entity(cause)); from != 0 && w.server != nil {
-		w.records[index].foresight = w.records[from].prediction
-		w.hand(index, 0, w.records[from].owner)
+	switch from := w.find(Entity(cause)); {
+	case w.server == nil:
+	case from == 0:
+		w.problem("SpawnedBy", "SpawnedBy named entity %v, which is not alive, so it had no effect; spawn before despawning", Entity(cause))
+	default:
+		r := &w.records[index]
+		if r.foresight = cmp.Or(r.foresight, w.records[from].prediction); r.player == nil && r.held.parent == 0 {
+			r.player = w.records[from].owner
+		}
+		w.server.inherit(index)
 	}
 }
 

@@ -237,6 +237,7 @@ func (s *Store[T]) OnChange(w *World, changed func(e Entity, before, after T)) {
 // OnRemove adds a function that gets each component of this world as it is
 // removed, alone or with its entity. It is the place to free a mesh. In a
 // despawn, the entity's children, holdings and other components may be gone already.
+// It does not hear of what a client's step or a rollback removes, since that may come back.
 func (s *Store[T]) OnRemove(w *World, removed func(e Entity, last T)) {
 	c := s.in(w)
 	c.onRemove = append(c.onRemove, removed)

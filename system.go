@@ -63,8 +63,9 @@ func (g *Game) System(side Side, order int, run func(t *Tick)) {
 // skips the rest, other changes to it do not last, and events are not sent.
 //
 // Both sides must come to the same result, so a step reads nothing but the world,
-// and draws from [Tick.Rand]. Its loops go in the order of handles. On the server
-// Get, All and Position give what is not predicted as clients have it, quantised.
+// and draws from [Tick.Rand]. Its loops over stores and children go in the order
+// of handles. On the server Get, All and Position give what is not predicted as
+// clients have it, quantised.
 func (g *Game) OnStep(step func(t *Tick)) { g.System(OnServer|InPrediction, 0, step) }
 
 func (g *Game) runSystems(side Side, t *Tick) {

@@ -51,7 +51,7 @@ type World struct {
 
 	controlled     Entity // on a client
 	input          any    // scratch space for one
-	seed           uint64
+	seed, ownSeed  uint64
 	draws          map[drawKey]uint32
 	generators     []*generator
 	generatorsUsed int
@@ -105,7 +105,8 @@ type record struct {
 	// member is its place in the predicted group, plus one.
 	member int32
 	// announced lasts from its appearance to its disappearance.
-	hidden, announced bool
+	// Unseen is set on a step's spawn until the first.
+	hidden, announced, unseen bool
 	// The display lists what is moving. It smooths what is disturbed.
 	moving, disturbed bool
 }

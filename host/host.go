@@ -74,7 +74,7 @@ func Listen(game *tickwire.Game, options Options) (*Server, error) {
 	if err := conditions.Validate(); err != nil {
 		return nil, err
 	}
-	core, world, err := driver.NewServer(game, driver.ServerOptions{Room: game.Name(), Seed: rand.Uint64()})
+	core, world, err := driver.NewServer(game, driver.ServerOptions{Room: game.Name(), Seed: rand.Uint64(), OwnSeed: rand.Uint64()})
 	if err != nil {
 		return nil, err
 	}

@@ -91,7 +91,8 @@ func newNetwork(game *tickwire.Game, options Options, hooks simhook.Hooks) (*Net
 		byAddr: map[netip.AddrPort]*Client{}, everAt: map[netip.AddrPort]*Client{},
 	}
 	core, world, err := driver.NewServer(game, driver.ServerOptions{
-		Room: game.Name(), Seed: options.Seed, Audit: true, Problems: n.reporting(), FirstTick: hooks.FirstTick, Study: n.study,
+		Room: game.Name(), Seed: options.Seed, OwnSeed: ^options.Seed,
+		Audit: true, Problems: n.reporting(), FirstTick: hooks.FirstTick, Study: n.study,
 	})
 	if err != nil {
 		return nil, err
@@ -146,7 +147,7 @@ func (n *Network) Err() error { return errors.Join(n.problems...) }
 // have that tick. Those with a frame rate poll at their own times instead.
 func (n *Network) Step() {
 	n.acceptor.Gate.Expire(n.now)
-	n.ticked, n.tickedAt = n.world.ConfirmedTick(), n.now
+	n.ticked, n.tickedAt = n.world.ConfirmedTick()+1, n.now
 	n.core.Tick(n.now, &n.runner)
 	period := n.core.Period()
 	n.pass(n.nextTick + period/2)

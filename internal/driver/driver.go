@@ -95,8 +95,8 @@ type Client interface {
 // ServerOptions are what a driver tells a core.
 type ServerOptions struct {
 	Room string
-	// Seed starts the random numbers that clients can predict.
-	Seed uint64
+	// Seed starts the random numbers that clients can predict, and OwnSeed the others.
+	Seed, OwnSeed uint64
 	// Audit compares every value with its wire form in every tick.
 	Audit    bool
 	Problems Problems

@@ -71,6 +71,16 @@ func (k *Packer) CopyChanges(l *Layout, to, before, after unsafe.Pointer) {
 // Same reports whether a part has the same wire form in two Go values.
 func (k *Packer) Same(p *Part, a, b unsafe.Pointer) bool { return k.same(p.leaves, a, b) }
 
+// Differing returns the path of a part's first field that has not, or "".
+func (k *Packer) Differing(p *Part, a, b unsafe.Pointer) string {
+	for i := range p.leaves {
+		if !k.same(p.leaves[i:i+1], a, b) {
+			return p.leaves[i].path
+		}
+	}
+	return ""
+}
+
 func (k *Packer) same(leaves []leaf, a, b unsafe.Pointer) bool {
 	misfit := k.Misfit
 	k.stream.Reset()
