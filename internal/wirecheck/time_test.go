@@ -111,6 +111,17 @@ func (b *bout) checkInput(s sight) {
 			return v.Bool()
 		}
 	}
+	if from := int(s.input.Serial); s.input.Fire && from != s.tick {
+		// It stands in for another input, and gains the bools that are true in that.
+		own := field
+		field = func(name string) any {
+			if made, isBool := b.made[from].value[name].(bool); isBool && own(name) == true {
+				expect(made || !s.onTime || b.made[s.tick].value[name] == true, "tick %d gained %s from nowhere", s.tick, name)
+				return made
+			}
+			return own(name)
+		}
+	}
 	// An input with a press differs from its neighbours, so its serial is its tick.
 	from := int(s.input.Serial)
 	if s.onTime && !s.input.Fire {
