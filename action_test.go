@@ -72,7 +72,7 @@ func TestAnActionBeginsAtOnceAndIsThenConfirmed(t *testing.T) {
 		ann.fire()
 		g.until("the shot", func() bool { return done != 0 })
 		act := func(power float32, stage tw.Stage) tw.Act[Bang] {
-			return tw.Act[Bang]{Entity: ann.pawn, Tick: done, Value: Bang{Power: power}, Stage: stage}
+			return tw.Act[Bang]{ID: 1, Entity: ann.pawn, Tick: done, Value: Bang{Power: power}, Stage: stage}
 		}
 		equal(t, shooter.acts, []tw.Act[Bang]{act(1, tw.Begun)})
 		g.Run(max(3*time.Second, g.ticks(8)))
@@ -109,21 +109,22 @@ func TestAnActionThatACorrectionRulesOutOrInIsToldOnce(t *testing.T) {
 	}
 }
 
-func TestAnActionMovedByAnEighthOfASecondIsTheSameAction(t *testing.T) {
-	eachOf(t, "%+d ticks", []int32{-12, -9, -8, -3, -1, 1, 3, 8, 9, 12}, func(t *testing.T, shift int32) {
+func TestAnActionMovedByAQuarterOfASecondIsTheSameAction(t *testing.T) {
+	eachOf(t, "%+d ticks", []int32{-20, -16, -3, -1, 1, 3, 16, 20}, func(t *testing.T, shift int32) {
 		g := newGallery(t, tw.Config{})
 		g.onInput = func(t *tw.Tick, e tw.Entity, _ Stick) { // Score is the tick at which a fuse burns down
 			if int64(g.pawnIn(t.World, e).Score) == t.Number {
 				g.bangs.Do(t, e, Bang{})
 			}
 		}
-		ann := g.open(tw.Conditions{RTT: 500 * ms})
+		ann := g.open(tw.Conditions{RTT: 800 * ms})
 		heard := g.listen(ann)
-		g.pawns.Edit(g.server, ann.pawn).Score = int32(g.server.ConfirmedTick()) + 100
+		g.pawns.Edit(g.server, ann.pawn).Score = int32(g.nextTick()) + 100
 		g.until("the fuse", func() bool { return len(heard.acts) > 0 })
 		g.pawns.Edit(g.server, ann.pawn).Score += shift
 		g.Run(2 * time.Second)
-		if shift >= -8 && shift <= 8 {
+		if shift >= -16 && shift <= 16 {
+			equal(t, heard.acts[len(heard.acts)-1].ID, heard.acts[0].ID)
 			equal(t, heard.stages(), "begun confirmed")
 		} else {
 			equal(t, []int{heard.count(tw.Begun), heard.count(tw.Confirmed), heard.count(tw.Cancelled)}, []int{2, 1, 1})
@@ -159,7 +160,7 @@ func TestRapidActionsEachBeginAndEndOnceThroughLossAndReplays(t *testing.T) {
 			})
 			ann := g.open(awful)
 			heard := g.listen(ann)
-			from = g.server.ConfirmedTick() + 50
+			from = g.nextTick() + 50
 			g.upsetOften(ann.pawn, 5, 6*time.Second)
 			told := map[uint16]string{}
 			for _, act := range heard.acts {
@@ -199,6 +200,15 @@ func TestActionsBalanceWhateverTheServerDecides(t *testing.T) {
 		}
 		ann.Stall(false)
 		g.Run(3 * time.Second)
+		stages := map[uint64]string{}
+		for _, act := range shooter.acts {
+			stages[act.ID] += act.Stage.String() + " "
+		}
+		for id, told := range stages {
+			if told != "begun confirmed " && told != "begun cancelled " {
+				t.Errorf("action %d was %s", id, told)
+			}
+		}
 		equal(t, shooter.count(tw.Confirmed), served)
 		equal(t, shooter.count(tw.Begun), served+shooter.count(tw.Cancelled))
 		between(t, "those cancelled", shooter.count(tw.Cancelled), 1, served)

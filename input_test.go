@@ -263,7 +263,7 @@ func TestTheFirstInputForATickIsFinal(t *testing.T) {
 	tp := y.record()
 	ann := y.open(tw.Conditions{})
 	ann.Stall(true)
-	tick := y.server.ConfirmedTick() + 20
+	tick := y.nextTick() + 20
 	for mark := range uint16(3) {
 		y.sticks.Forge(ann.Client.Client, tick, 0, Stick{Mark: mark + 1})
 		y.Step()
@@ -278,7 +278,7 @@ func TestInputStampedFarFromThePresentIsRejected(t *testing.T) {
 		y.hooks.FirstTick = 100_000
 		tp := y.record()
 		ann := y.open(tw.Conditions{})
-		y.sticks.Forge(ann.Client.Client, y.server.ConfirmedTick()+offset, 0, Stick{Mark: 1, Fire: true})
+		y.sticks.Forge(ann.Client.Client, y.nextTick()+offset, 0, Stick{Mark: 1, Fire: true})
 		y.Run(5 * time.Second)
 		equal(t, ann.InputStats().Rejected, 1)
 		equal(t, tp.ticksWith(func(in Stick) bool { return in != Stick{} }), nil)
@@ -420,6 +420,38 @@ func TestBroadcastInputsRunInTheSameOrderOnEverySide(t *testing.T) {
 	for _, s := range seats {
 		equal(t, s.correctionsIn(time.Second), 0)
 	}
+}
+
+func TestAPressInTheFirstFrameAfterAHitchCounts(t *testing.T) {
+	eachOf(t, "%d ticks", []int{5, 20, 30, 64, 128}, func(t *testing.T, rate int) {
+		eachOf(t, "%v", []time.Duration{200 * ms, 400 * ms, 2 * time.Second}, func(t *testing.T, hitch time.Duration) {
+			y := newYard(t, tw.Config{TickRate: rate})
+			tp := y.record()
+			ann := y.open(tw.Conditions{RTT: 100 * ms})
+			y.Run(4 * time.Second)
+			ann.Stall(true)
+			y.Run(hitch)
+			ann.Stall(false)
+			ann.fire()
+			y.Run(2 * time.Second)
+			equal(t, len(tp.ticksWith(Stick.fired)), 1)
+		})
+	})
+}
+
+func TestPressesThatComeLateTogetherCountAsOne(t *testing.T) {
+	y := newYard(t, tw.Config{})
+	tp := y.record()
+	ann := y.open(tw.Conditions{RTT: 60 * ms})
+	y.Run(3 * time.Second)
+	ann.Partition(true)
+	for range 2 {
+		ann.fire()
+		y.Run(100 * ms)
+	}
+	ann.Partition(false)
+	y.Run(time.Second)
+	equal(t, len(tp.ticksWith(Stick.fired)), 1)
 }
 
 func TestInputThatComesOutOfOrderIsStillInTime(t *testing.T) {

@@ -116,7 +116,7 @@ func TestAVeryOldTickInAMessageCostsTheServerNoStep(t *testing.T) {
 	ann := y.open(tw.Conditions{})
 	steps = 0
 	for i := range int64(50) {
-		y.sticks.Forge(ann.Client.Client, y.server.ConfirmedTick()-100-600*i, 1, Stick{Move: east})
+		y.sticks.Forge(ann.Client.Client, y.nextTick()-100-600*i, 1, Stick{Move: east})
 		y.Step()
 	}
 	y.Step()
@@ -141,7 +141,7 @@ func TestAClientWhoseClockRunsFastGainsNothing(t *testing.T) {
 	ann := y.open(tw.Conditions{})
 	ann.Stall(true)
 	y.steps(10)
-	tick := y.server.ConfirmedTick() + 1
+	tick := y.nextTick() + 1
 	for range 200 {
 		for range 2 {
 			y.sticks.Forge(ann.Client.Client, tick, 0, Stick{Move: east})
@@ -256,7 +256,7 @@ func TestAConfirmedTickIsNeverReplayed(t *testing.T) {
 			between(t, "the confirmed tick", ann.world.ConfirmedTick(), confirmed, ann.Client.Stats().Tick)
 			confirmed = ann.world.ConfirmedTick()
 		}
-		between(t, "its age", a.server.ConfirmedTick()-confirmed, 1, 64)
+		between(t, "its age", a.nextTick()-confirmed, 1, 64)
 	})
 }
 
@@ -267,14 +267,14 @@ func TestChangingTheInputDelayRepeatsAndSkipsNoTick(t *testing.T) {
 	ann.SetFrameRate(200)
 	ann.eachFrame(func() { ann.hold(Stick{Move: east, Mark: ann.held().Mark + 1}) })
 	y.Run(3 * time.Second)
-	first, before := y.server.ConfirmedTick(), ann.corrections()
+	first, before := y.nextTick(), ann.corrections()
 	stills := ann.film(ann.pawn, func() {
 		for _, delay := range []int{4, 0, 10, 1, 32, 0} {
 			ann.SetInputDelay(delay)
 			y.Run(3 * time.Second)
 		}
 	})
-	for tick := first; tick < y.server.ConfirmedTick() && !t.Failed(); tick++ {
+	for tick := first; tick < y.nextTick() && !t.Failed(); tick++ {
 		between(t, "the frames from one input to the next", tp.served[tick].Mark-tp.served[tick-1].Mark, 2, 5)
 		equal(t, tp.predicted[tick], tp.served[tick])
 	}

@@ -84,14 +84,14 @@ func (d *field) probe(view tw.View) {
 }
 
 // churn makes one change at random to the entities with a Girth.
-func (d *field) churn(w *tw.World, random *rand.Rand, cause tw.Entity, families bool) {
+func (d *field) churn(w *tw.World, random *rand.Rand, families bool, birth ...tw.Trait) {
 	var all []tw.Entity
 	for e := range d.girths.AllAt(w.View()) {
 		all = append(all, e)
 	}
 	fresh := Pawn{Pos: scatter(random, 40), Vel: scatter(random, 12)}
 	if len(all) < 20 {
-		w.Spawn(tw.SpawnedBy(cause), d.pawns.With(fresh), d.girths.With(Girth{}))
+		w.Spawn(append(birth, d.pawns.With(fresh), d.girths.With(Girth{}))...)
 		return
 	}
 	e, other := all[random.IntN(len(all))], all[random.IntN(len(all))]
@@ -131,14 +131,14 @@ func TestQueriesOfThePresentSeeEveryChangeAtOnce(t *testing.T) {
 	d := newField(t, tw.Config{})
 	d.System(tw.OnServer, 0, func(t *tw.Tick) {
 		for range 2 {
-			d.churn(t.World, d.random, tw.Entity{}, true)
+			d.churn(t.World, d.random, true)
 			d.probe(t.World.View())
 		}
 	})
 	d.start(tw.Conditions{})
 	for range 300 {
 		d.Step()
-		d.churn(d.server, d.random, tw.Entity{}, true)
+		d.churn(d.server, d.random, true)
 		d.probe(d.server.View())
 	}
 }
@@ -146,7 +146,7 @@ func TestQueriesOfThePresentSeeEveryChangeAtOnce(t *testing.T) {
 func queryThePast(t *testing.T, families bool) {
 	eachOf(t, "%d sends", []int{64, 8}, func(t *testing.T, sends int) {
 		d := newField(t, tw.Config{SendRate: sends, MaxRewind: time.Second})
-		d.System(tw.OnServer, 0, func(t *tw.Tick) { d.churn(t.World, d.random, tw.Entity{}, families) })
+		d.System(tw.OnServer, 0, func(t *tw.Tick) { d.churn(t.World, d.random, families) })
 		ann := d.open(tw.Conditions{RTT: 600 * ms})
 		ann.SetFrameRate(50)
 		ann.drawn(ann.pawn)
@@ -186,7 +186,7 @@ func TestAQueryFindsWhatAPlayerAloneIsShownWhereTheySeeIt(t *testing.T) {
 
 func TestQueriesOnAClientFollowStateAndWhatIsDrawn(t *testing.T) {
 	d := newField(t, tw.Config{ViewRadius: 45})
-	d.System(tw.OnServer, 0, func(t *tw.Tick) { d.churn(t.World, d.random, tw.Entity{}, true) })
+	d.System(tw.OnServer, 0, func(t *tw.Tick) { d.churn(t.World, d.random, true) })
 	ann := d.open(awful)
 	marker := ann.world.Spawn(d.pawns.With(Pawn{}))
 	for range 300 {
@@ -203,7 +203,7 @@ func TestQueriesOnAClientFollowRollbacks(t *testing.T) {
 		d.onInput = func(t *tw.Tick, e tw.Entity, _ Stick) {
 			// A change of score changes all that follows.
 			random := rand.New(rand.NewPCG(t.Rand(e).Uint64(), uint64(d.pawnIn(t.World, e).Score)))
-			if d.churn(t.World, random, e, families); !onServer(t) {
+			if d.churn(t.World, random, families, tw.SpawnedBy(e)); !onServer(t) {
 				d.probe(t.World.View())
 			}
 		}

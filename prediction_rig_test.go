@@ -104,6 +104,9 @@ func (y *yard) ticks(n int) time.Duration {
 	return time.Duration(n) * time.Second / time.Duration(y.rate)
 }
 
+// nextTick returns the number of the server's next tick, between two steps.
+func (y *yard) nextTick() int64 { return int64(math.Round(y.Clock())) }
+
 func (y *yard) steps(n int) {
 	for range n {
 		y.Step()

@@ -205,7 +205,7 @@ func TestACorrectionReplaysTheInputSinceItsTick(t *testing.T) {
 	pawn = ann.pawn
 	ann.roam(1)
 	y.Run(time.Second)
-	shoved, before := y.server.ConfirmedTick(), ann.Client.Stats()
+	shoved, before := y.nextTick(), ann.Client.Stats()
 	y.pawns.Edit(y.server, pawn).Pos.Y += 3
 	replayed = nil
 	y.Run(time.Second)
@@ -215,7 +215,7 @@ func TestACorrectionReplaysTheInputSinceItsTick(t *testing.T) {
 	for i, tick := range replayed {
 		equal(t, tick, shoved+1+int64(i))
 	}
-	for tick := shoved + 1; tick < y.server.ConfirmedTick(); tick++ {
+	for tick := shoved + 1; tick < y.nextTick(); tick++ {
 		equal(t, past[false][tick], past[true][tick])
 	}
 }
@@ -305,6 +305,9 @@ func TestLoopsInAStepGoInTheSameOrderOnBothSides(t *testing.T) {
 		y.steps(2)
 	}
 	y.Run(time.Second)
+	equal(t, ann.correctionsIn(time.Second), 0)
+	ann.Partition(true)
+	ann = y.enter("ann") // who is sent them all at once
 	equal(t, y.bodies.Len(ann.world), 8)
 	equal(t, ann.correctionsIn(time.Second), 0)
 }
@@ -416,7 +419,7 @@ func TestSlicesAndMapsRollBack(t *testing.T) {
 	bags.Edit(y.server, ann.pawn).Count[9] = 10
 	equal(t, ann.correctionsIn(time.Second), 1)
 	predicted := get(t, bags, ann.world, ann.pawn)
-	y.steps(int(ann.Clock().Predicted) - int(y.server.ConfirmedTick()) + 1)
+	y.steps(int(ann.Clock().Predicted) - int(y.nextTick()) + 1)
 	equal(t, predicted, get(t, bags, y.server, ann.pawn))
 }
 
@@ -552,9 +555,9 @@ func TestAGroupOverTheBudgetConvergesAndStarvesNothing(t *testing.T) {
 	stills := ann.film(ann.pawn, func() {
 		for range 120 {
 			y.Step()
-			unsettled = max(unsettled, y.server.ConfirmedTick()-ann.world.ConfirmedTick())
+			unsettled = max(unsettled, y.nextTick()-ann.world.ConfirmedTick())
 			for e := range y.server.Entities() {
-				oldest = max(oldest, y.server.ConfirmedTick()-ann.Confirmed(e))
+				oldest = max(oldest, y.nextTick()-ann.Confirmed(e))
 			}
 		}
 	})
@@ -586,7 +589,7 @@ func TestTheGroupIsSentBeforeACrowdThatIsNotPredicted(t *testing.T) {
 	y.Run(2 * time.Second)
 	late := 0
 	for range 90 {
-		if y.Step(); ann.world.ConfirmedTick() < y.server.ConfirmedTick()-3 {
+		if y.Step(); ann.world.ConfirmedTick() < y.nextTick()-3 {
 			late++
 		}
 	}
@@ -905,4 +908,41 @@ func TestRewindableStateComesBackWithItsEntity(t *testing.T) {
 	equal(t, glows.Len(ann.world), 0)
 	y.Run(time.Second)
 	equal(t, get(t, glows, ann.world, coin), 7)
+}
+
+func TestOnRollbackAsksForATickThatNoStepHasRunOnlyOnJoiningAndAfterAStall(t *testing.T) {
+	y := newYard(t, tw.Config{})
+	saved := map[int64]bool{}
+	var unsaved []int64
+	y.System(tw.InPrediction, 0, func(t *tw.Tick) { saved[t.Number] = true })
+	y.OnRollback(func(t *tw.Tick) {
+		if !saved[t.Number] {
+			unsaved = append(unsaved, t.Number)
+		}
+	})
+	ann := y.open(lagging)
+	y.upsetOften(ann.pawn, 3, time.Second)
+	equal(t, len(unsaved), 1)
+	ann.Stall(true)
+	y.Run(time.Second)
+	ann.Stall(false)
+	y.upsetOften(ann.pawn, 3, time.Second)
+	equal(t, len(unsaved), 2)
+}
+
+func TestOnCorrectionNamesWhatWasWrong(t *testing.T) {
+	y := newYard(t, tw.Config{})
+	ann := y.open(lagging)
+	var got, want []tw.Correction
+	ann.OnCorrection(func(c tw.Correction) { got = append(got, c) })
+	for field, change := range map[string]func(){
+		"Pawn.Score": func() { y.upset(ann.pawn) },
+		"Pawn.Pos.Y": func() { y.pawns.Edit(y.server, ann.pawn).Pos.Y++ },
+		"Note":       func() { y.notes.Set(y.server, ann.pawn, Note{}) },
+	} {
+		want = append(want, tw.Correction{Tick: y.nextTick(), Entity: ann.pawn, Field: field})
+		change()
+		y.Run(time.Second)
+	}
+	equal(t, got, want)
 }

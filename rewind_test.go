@@ -149,8 +149,8 @@ func TestRewindingStopsAtTheServersLimit(t *testing.T) {
 		h.hooks.FirstTick = 5000
 		ann := h.open(tw.Conditions{})
 		ann.Stall(true)
-		for _, view := range []float64{1, float64(h.server.ConfirmedTick() - 200), 1e9} {
-			h.sticks.Forge(ann.Client.Client, h.server.ConfirmedTick()+5, view, Stick{Fire: true})
+		for _, view := range []float64{1, float64(h.nextTick() - 200), 1e9} {
+			h.sticks.Forge(ann.Client.Client, h.nextTick()+5, view, Stick{Fire: true})
 			h.steps(10)
 		}
 		if equal(t, len(ages), 3); !t.Failed() {
@@ -353,9 +353,9 @@ func TestAHitInThePastChangesThePresent(t *testing.T) {
 		aim = ann.drawn(h.quarry)
 		ann.fire()
 	}
-	before, tick := h.pawnIn(h.server, h.quarry).Pos.Y, h.server.ConfirmedTick()
+	before, tick := h.pawnIn(h.server, h.quarry).Pos.Y, h.nextTick()
 	h.Run(time.Second)
-	equal(t, h.pawnIn(h.server, h.quarry).Pos.Y-before, float32(h.server.ConfirmedTick()-tick)/16)
+	equal(t, h.pawnIn(h.server, h.quarry).Pos.Y-before, float32(h.nextTick()-tick)/16)
 	equal(t, []int32{h.pawnIn(h.server, h.quarry).Score, h.pawnIn(ann.world, ann.pawn).Score}, []int32{5, 5})
 	equal(t, ann.corrections(), 0)
 }

@@ -160,7 +160,7 @@ func TestEachSortOfFieldBlendsInItsOwnWay(t *testing.T) {
 	}
 	e := y.server.Spawn(samples.With(sample(0)))
 	y.steps(10)
-	changed, blended := float64(y.server.ConfirmedTick()), 0
+	changed, blended := float64(y.nextTick()), 0
 	samples.Set(y.server, e, sample(1))
 	ann.eachFrame(func() {
 		share := float32(min(max(ann.Clock().Interpolated-changed+1, 0), 1))
