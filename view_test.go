@@ -570,7 +570,7 @@ func TestWhatAnOwnerWritesIsDrawnAtOnceByThemAndEvenlyByOthers(t *testing.T) {
 	bob.filmFor(e, time.Second).keepsPace(t, "x", still.x, 0.9, 1.1)
 }
 
-func TestWhatTheBudgetPutsOffIsDrawnWithoutJumps(t *testing.T) {
+func TestWhatTheBudgetPutsOffIsCarriedOnBrieflyAndWithoutJumps(t *testing.T) {
 	y := newYard(t, tw.Config{TickRate: 30, Bandwidth: 8 << 10})
 	y.System(tw.OnServer, 0, func(t *tw.Tick) {
 		for e, b := range y.bodies.EditAll(t.World) {
@@ -584,7 +584,10 @@ func TestWhatTheBudgetPutsOffIsDrawnWithoutJumps(t *testing.T) {
 	}
 	other := y.drifter(geom.V2(0, 10), east)
 	y.Run(3 * time.Second)
+	var furthest float32
+	ann.eachFrame(func() { furthest = max(furthest, ann.drawn(other).X-y.pawnIn(ann.world, other).Pos.X) })
 	ann.filmFor(other, 3*time.Second).keepsPace(t, "x", still.x, -0.01, 4)
+	between(t, "how far it is carried beyond its last news", furthest, 0.09, 0.11)
 	between(t, "the updates that were put off", ann.Client.Stats().Missed, 1000, math.MaxUint64)
 }
 
