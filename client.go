@@ -241,11 +241,11 @@ func (c *Client) Stats() ClientStats {
 	return s
 }
 
-// Confirmed returns the last tick for which what the client has received of an
+// KnownThrough returns the last tick for which what the client has received of an
 // entity is known to be the server's state, or zero. It keeps up with
 // ClientStats.Tick while the entity is merely unchanged, and falls behind
 // while its updates are lost or deferred.
-func (c *Client) Confirmed(e Entity) int64 {
+func (c *Client) KnownThrough(e Entity) int64 {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	index := c.world.find(e)

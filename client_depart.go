@@ -12,15 +12,15 @@ type Departure uint8
 
 // The departures.
 const (
-	Destroyed    Departure = iota + 1 // the server despawned it
-	OutOfScope                        // it may appear again, under the same handle
-	Disconnected                      // the connection ended
-	Foreseen                          // the client predicts its despawn; it appears again if that was wrong
-	Mispredicted                      // the client predicted its spawn, wrongly
+	Destroyed     Departure = iota + 1 // the server despawned it
+	OutOfScope                         // it may appear again, under the same handle
+	Disconnected                       // the connection ended
+	PredictedGone                      // the client predicts its despawn; it appears again if that was wrong
+	Mispredicted                       // the client predicted its spawn, wrongly
 )
 
 func (d Departure) String() string {
-	return [...]string{"no departure", "destroyed", "out of scope", "disconnected", "foreseen", "mispredicted"}[d%6]
+	return [...]string{"no departure", "destroyed", "out of scope", "disconnected", "predicted gone", "mispredicted"}[d%6]
 }
 
 // OnAppear adds a function that a client's Poll calls once when an entity

@@ -103,6 +103,9 @@ func isChild(g *ghost.Replica) bool {
 }
 
 func applyValues(w *World, store *state.Store, g *ghost.Replica, before state.View) error {
+	if d := &w.client.display; d.on && g.Synced != 0 && 2*(g.Updated-g.Synced) >= state.Tick(store.Ring) {
+		d.disturb(w, g.Local-1) // history may not reach back to what is shown
+	}
 	for _, a := range g.Attached {
 		if err := w.wire[a.Component].receive(w, g, store.Tables[a.Component], a.Row, before); err != nil {
 			return err

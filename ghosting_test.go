@@ -222,12 +222,12 @@ func TestUnchangedDiffersFromLost(t *testing.T) {
 	}
 	newest, behind := g.Client.Stats().Tick, 0
 	for _, e := range busy {
-		if g.Confirmed(e) < newest {
+		if g.KnownThrough(e) < newest {
 			behind++
 		}
 	}
-	if g.Confirmed(still) != newest || behind < 100 {
-		t.Errorf("at tick %d the still entity is confirmed through %d, and %d of the deferred are behind", newest, g.Confirmed(still), behind)
+	if g.KnownThrough(still) != newest || behind < 100 {
+		t.Errorf("at tick %d the still entity is confirmed through %d, and %d of the deferred are behind", newest, g.KnownThrough(still), behind)
 	}
 }
 

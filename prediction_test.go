@@ -557,7 +557,7 @@ func TestAGroupOverTheBudgetConvergesAndStarvesNothing(t *testing.T) {
 			y.Step()
 			unsettled = max(unsettled, y.nextTick()-ann.world.ConfirmedTick())
 			for e := range y.server.Entities() {
-				oldest = max(oldest, y.nextTick()-ann.Confirmed(e))
+				oldest = max(oldest, y.nextTick()-ann.KnownThrough(e))
 			}
 		}
 	})

@@ -99,7 +99,7 @@ func (p *predictor) announce() {
 		w.hide(c.index, false) // hooks may still read it
 	}
 	for _, c := range slices.Backward(p.byDepth(gone)) {
-		why := Foreseen
+		why := PredictedGone
 		if p.memberOf(c.index).born == never {
 			why = Mispredicted
 		}

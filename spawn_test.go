@@ -97,7 +97,7 @@ func TestAPredictedSpawnIsAdoptedWithNoSecondAppearance(t *testing.T) {
 		equal(t, a.served, []tw.Entity{slug})
 		equal(t, a.server.Owner(slug), ann.Player)
 		equal(t, ann.tell(), "")
-		equal(t, ann.Confirmed(slug) > 0, true)
+		equal(t, ann.KnownThrough(slug) > 0, true)
 		equal(t, ann.corrections(), 0)
 		equal(t, bob.tell(), f("%v appeared", slug))
 		equal(t, bob.world.Role(slug), tw.Replica)
@@ -213,7 +213,7 @@ func TestSpawnsOfSpawnsAndSeveralInATickAreAllAdopted(t *testing.T) {
 		equal(t, slices.Index(ann.story, f("%v appeared", note.Friend)) < slices.Index(ann.story, f("%v appeared", e)), true)
 	}
 	equal(t, len(ann.story), 8)
-	equal(t, lives(ann.story)[slug.String()], "appeared foreseen")
+	equal(t, lives(ann.story)[slug.String()], "appeared predicted gone")
 	equal(t, ann.corrections(), 0)
 }
 
@@ -236,7 +236,7 @@ func TestEachSlugOfAStreamAppearsAndGoesOnce(t *testing.T) {
 				equal(t, len(a.served), 60)
 				for _, slug := range a.predicted {
 					if slices.Contains(a.served, slug) {
-						equal(t, told[slug.String()], "appeared foreseen")
+						equal(t, told[slug.String()], "appeared predicted gone")
 					}
 				}
 				between(t, "the corrections", ann.corrections()-corrections, 0, 4*(ann.InputStats().Missed-missed))
@@ -266,7 +266,7 @@ func TestAPredictedDespawnTakesChildrenAndAttachmentsAndMayBeUndone(t *testing.T
 
 		ann.fire()
 		y.steps(2)
-		equal(t, ann.tell(), f("%v foreseen, %v foreseen", glint, coin))
+		equal(t, ann.tell(), f("%v predicted gone, %v predicted gone", glint, coin))
 		equal(t, []bool{ann.world.Alive(coin), ann.world.Alive(glint), ann.world.Alive(glow)}, make([]bool, 3))
 		equal(t, []int{ann.world.Len(), y.bodies.Len(ann.world), meshes.Len(ann.world)}, []int{1, 0, 0})
 		equal(t, slices.Collect(ann.world.Entities()), []tw.Entity{ann.pawn})
@@ -315,7 +315,7 @@ func TestReplaysOfSpawnsAndDespawnsTellHooksNothing(t *testing.T) {
 	a.upsetOften(ann.pawn, 1, 500*ms)
 	ann.fire()
 	a.upsetOften(ann.pawn, 1, time.Second)
-	equal(t, ann.tell(), f("%v appeared, %[1]v foreseen, mesh freed", a.served[0]))
+	equal(t, ann.tell(), f("%v appeared, %[1]v predicted gone, mesh freed", a.served[0]))
 }
 
 func TestOthersWhoPredictTheCausePredictItsSpawns(t *testing.T) {

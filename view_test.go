@@ -604,3 +604,21 @@ func TestAWorldWideValueIsBlendedLikeAComponent(t *testing.T) {
 	y.Run(time.Second)
 	between(t, "the ticks that the server looks back", sky.Get(y.server).Hour-sky.At(ann.rewound()).Hour, 1, 4)
 }
+
+func TestWhatIsUpdatedLessThanOnceASecondIsDrawnWithoutJumps(t *testing.T) {
+	y := newYard(t, tw.Config{TickRate: 30, Bandwidth: 8 << 10})
+	y.System(tw.OnServer, 0, func(t *tw.Tick) {
+		for e, b := range y.bodies.EditAll(t.World) {
+			b.Pos.X = t.Rand(e).Float32()
+		}
+	})
+	ann := y.open(tw.Conditions{RTT: 100 * ms})
+	ann.SetFrameRate(120)
+	for range 450 {
+		y.spawn(at(0, 10))
+	}
+	other := y.drifter(geom.V2(0, 10), east)
+	y.Run(3 * time.Second)
+	ann.filmFor(other, 3*time.Second).keepsPace(t, "x", still.x, -0.01, 20)
+	between(t, "the updates that were put off", ann.Client.Stats().Missed, 1000, math.MaxUint64)
+}
