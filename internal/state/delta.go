@@ -126,6 +126,8 @@ func (d *Decoder) ReadDelta(r *bits.Reader, shape *Shape, base *Baseline, tick T
 			}
 			if t.width == 0 {
 				changed = d.readBlobDelta(r, t, a.Row, base, tick) || changed
+			} else if moved, short := t.readShortDelta(r, a.Row, base, tick); short {
+				changed = moved || changed
 			} else {
 				changed = t.readWordsDelta(r, a.Row, base, tick) || changed
 			}
