@@ -51,6 +51,8 @@ type Client struct {
 	polling    bool
 	// wait blocks until the transport has stopped.
 	wait func()
+	// pull has the transport hand over what it holds.
+	pull func()
 
 	game        *Game
 	firstNumber uint64
@@ -132,6 +134,9 @@ func (c *Client) Poll() error {
 	c.polling = true
 	defer func() { c.polling = false }()
 
+	if c.pull != nil {
+		c.pull()
+	}
 	c.collectWrites()
 	c.world.near.release()
 	c.mu.Lock()

@@ -112,7 +112,7 @@ func (c *Client) dialInTurn(ctx context.Context, candidates []netip.AddrPort, ti
 		_, unreachable := errors.AsType[*net.OpError](err)
 		switch {
 		case err == nil:
-			c.wait = transport.Wait
+			c.wait, c.pull = transport.Wait, transport.Pull
 			return nil
 		case (silent || unreachable) && !last:
 		case silent:

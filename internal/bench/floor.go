@@ -142,6 +142,7 @@ func (c *floorClient) Progress() (joined bool, err error) {
 }
 
 func (c *floorClient) Frame() error {
+	c.transport.Pull()
 	for range c.pacer.next(c.rate) {
 		c.Upkeep()
 	}

@@ -24,9 +24,9 @@ type Bot interface {
 
 // Swarm is a set of bots that each play a frame in every period.
 type Swarm[B Bot] struct {
-	mu      sync.Mutex
+	// mu is shared by the phases, so that one which is late holds up no other.
+	mu      sync.RWMutex
 	members []*member[B]
-	dropped []error
 	refused []error
 
 	stop    chan struct{}
@@ -35,39 +35,38 @@ type Swarm[B Bot] struct {
 
 type member[B Bot] struct {
 	bot   B
-	ended bool
+	ended error
 }
 
 // Start returns an empty swarm, which Close stops.
 func Start[B Bot](period time.Duration) *Swarm[B] {
 	s := &Swarm[B]{stop: make(chan struct{})}
-	s.playing.Go(func() {
-		start := time.Now()
-		for frame := 0; ; frame++ {
-			due := start.Add(period * time.Duration(frame) / phases)
-			if late := time.Since(due); late > period {
-				start = start.Add(late) // frames that are long overdue are skipped
+	start := time.Now()
+	for phase := range phases {
+		s.playing.Go(func() {
+			for due := start.Add(period * time.Duration(phase) / phases); ; due = due.Add(period) {
+				if late := time.Since(due); late > period {
+					due = due.Add(late / period * period) // frames that are long overdue are skipped
+				}
+				time.Sleep(time.Until(due))
+				select {
+				case <-s.stop:
+					return
+				default:
+					s.play(phase)
+				}
 			}
-			time.Sleep(time.Until(due))
-			select {
-			case <-s.stop:
-				return
-			default:
-				s.play(frame % phases)
-			}
-		}
-	})
+		})
+	}
 	return s
 }
 
 func (s *Swarm[B]) play(phase int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.mu.RLock()
+	defer s.mu.RUnlock()
 	for i := phase; i < len(s.members); i += phases {
-		if m := s.members[i]; !m.ended {
-			if err := m.bot.Frame(); err != nil {
-				m.ended, s.dropped = true, append(s.dropped, err)
-			}
+		if m := s.members[i]; m.ended == nil {
+			m.ended = m.bot.Frame()
 		}
 	}
 }
@@ -103,17 +102,27 @@ func (s *Swarm[B]) Each(visit func(B)) {
 }
 
 // Playing counts the bots that are connected.
-func (s *Swarm[B]) Playing() int {
+func (s *Swarm[B]) Playing() (n int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return len(s.members) - len(s.dropped)
+	for _, m := range s.members {
+		if m.ended == nil {
+			n++
+		}
+	}
+	return n
 }
 
 // Failures returns why bots could not join, and why others lost their connection.
 func (s *Swarm[B]) Failures() (refused, dropped []error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.refused, s.dropped
+	for _, m := range s.members {
+		if m.ended != nil {
+			dropped = append(dropped, m.ended)
+		}
+	}
+	return s.refused, dropped
 }
 
 // Close has every bot leave.

@@ -24,7 +24,13 @@ const (
 	// rebindAfter is the silence after which a client tries a fresh socket, in
 	// case its own address has changed.
 	rebindAfter = 2500 * time.Millisecond
+	// maxReaders is how many of a process's clients get a goroutine that reads at once,
+	// so that no datagram waits in the kernel's small buffer. Any more are a load test,
+	// where a wake-up for each datagram costs a fifth of the machine, so they read as they poll.
+	maxReaders = 128
 )
+
+var clients atomic.Int32
 
 // Client runs a client's core on a UDP socket.
 type Client struct {
@@ -64,17 +70,21 @@ func Dial(ctx context.Context, core driver.Client, addr netip.AddrPort, ticket s
 			ready.RLock()
 			defer ready.RUnlock()
 		}
-		c.receive(datagram)
+		c.receive(0, datagram)
 	})
 	ready.Unlock()
 	if err != nil {
 		return nil, err
 	}
+	crowded := clients.Add(1) > maxReaders
 	go c.keepAlive()
 	if err := c.join(ctx, addr, Now()+patience); err != nil {
 		c.Done()
 		c.Wait()
 		return nil, err
+	}
+	if crowded {
+		c.conn.Detach()
 	}
 	return c, nil
 }
@@ -118,8 +128,11 @@ func (c *Client) awaitFarewell(ctx context.Context) {
 	}
 }
 
-func (c *Client) receive(datagram []byte) {
-	now := Now()
+// Pull takes in the datagrams that wait for it. Call it before each poll of the core.
+func (c *Client) Pull() { c.conn.Pull(c.receive) }
+
+func (c *Client) receive(age time.Duration, datagram []byte) {
+	now := max(Now()-age, 1)
 	if c.connector.Receive(now, datagram) {
 		c.heardAt.Store(int64(now))
 	}
@@ -133,10 +146,12 @@ func (c *Client) receive(datagram []byte) {
 
 func (c *Client) keepAlive() {
 	defer close(c.stopped)
+	defer clients.Add(-1)
 	for {
 		select {
 		case <-c.idle.C:
 			c.idle.Reset(link.KeepAlive)
+			c.Pull()
 			c.core.Upkeep()
 		case <-c.finished:
 			c.idle.Stop()

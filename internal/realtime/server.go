@@ -20,6 +20,9 @@ const (
 	// over maxDrainGap apart or its buffer might overflow.
 	maxDrainGap = 40 * time.Millisecond
 	minDrainGap = time.Millisecond
+	// If draining takes over this share of a period, it starts that long before
+	// the tick. That costs a wake-up, and ends the tick sooner.
+	earlyShare = 16
 	// maxCatchUp is how far behind the ticks may fall before some are skipped.
 	maxCatchUp = 250 * time.Millisecond
 	// shutdownTime bounds the ticks that tell clients of a shutdown.
@@ -47,7 +50,9 @@ type Server struct {
 	ticks, skipped uint64
 	drainedAt      time.Duration
 	drainGap       time.Duration
-	stopAt         time.Duration
+	// read is the time spent draining since the last tick, and reading its mean.
+	read, reading time.Duration
+	stopAt        time.Duration
 }
 
 // Stats is a core's counters and its transport's.
@@ -87,7 +92,11 @@ func (s *Server) run() {
 	defer close(s.done)
 	period := s.core.Period()
 	for due := Now(); ; {
-		s.timer.Sleep(min(due, s.drainedAt+s.drainGap) - Now())
+		wake := min(due, s.drainedAt+s.drainGap)
+		if s.reading > period/earlyShare && s.drainedAt < due-s.reading {
+			wake = min(wake, due-s.reading)
+		}
+		s.timer.Sleep(wake - Now())
 		s.drain(period)
 		s.answerCalls()
 		now := Now()
@@ -98,6 +107,7 @@ func (s *Server) run() {
 			s.skipped += uint64(behind / period)
 			due += behind / period * period
 		}
+		s.reading, s.read = min(s.reading+(s.read-s.reading)/8, period/3), 0
 		s.acceptor.Gate.Expire(now)
 		s.core.Tick(now, s.pool)
 		if s.ticks++; s.observe != nil {
@@ -130,7 +140,7 @@ func (s *Server) drain(period time.Duration) {
 	// Aim to find the buffer a quarter full, and relax slowly after a burst.
 	wanted := (start - s.drainedAt) * time.Duration(s.socket.Capacity()) / time.Duration(4*count+1)
 	s.drainGap = min(max(wanted, minDrainGap), s.drainGap+s.drainGap/8, maxDrainGap)
-	s.drainedAt = start
+	s.drainedAt, s.read = start, s.read+Now()-start
 }
 
 func (s *Server) answerCalls() {

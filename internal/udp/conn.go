@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/tickwire/tickwire/internal/impair"
 )
@@ -16,7 +17,8 @@ const maxClientHeld = 4096
 type Conn struct {
 	server  netip.AddrPort
 	socket  atomic.Pointer[net.UDPConn]
-	line    *delayLine // nil without impairment
+	direct  atomic.Pointer[directSocket] // in its place, after Detach
+	line    *delayLine                   // nil without impairment
 	readers sync.WaitGroup
 
 	lifecycle sync.Mutex // orders Rebind and Close
@@ -60,6 +62,37 @@ func Dial(addr netip.AddrPort, c impair.Conditions, seed uint64, receive func(da
 // Write sends a datagram. Any failure, such as an ICMP refusal, counts as loss.
 func (c *Conn) Write(datagram []byte) { c.forward(parcel{data: datagram}) }
 
+// Detach stops the reading goroutine, where the system allows that and the network
+// is not impaired. Until the next Rebind, datagrams then wait for Pull.
+func (c *Conn) Detach() {
+	c.lifecycle.Lock()
+	defer c.lifecycle.Unlock()
+	if c.line != nil || c.direct.Load() != nil {
+		return
+	}
+	if direct := takeOver(c.socket.Load()); direct != nil {
+		c.direct.Store(direct)
+		_ = c.socket.Load().Close() // the socket lives on in the other descriptor
+	}
+}
+
+// Pull hands over what waits for it, with how long ago that came, as Dial's receive is called.
+func (c *Conn) Pull(receive func(age time.Duration, data []byte)) {
+	if direct := c.direct.Load(); direct != nil {
+		c.receiving.Lock()
+		defer c.receiving.Unlock()
+		direct.pull(receive)
+	}
+}
+
+func (c *Conn) closeDirect() (closed bool) {
+	direct := c.direct.Swap(nil)
+	if direct != nil {
+		direct.close()
+	}
+	return direct != nil
+}
+
 // Rebind carries on from a fresh socket, as after a change of network. It does not wait for a call
 // of receive that is under way. If it fails, the old socket stays in use.
 func (c *Conn) Rebind() error {
@@ -75,6 +108,7 @@ func (c *Conn) Rebind() error {
 	if old := c.socket.Swap(socket); old != nil {
 		_ = old.Close() // the new socket works whatever became of the old
 	}
+	c.closeDirect()
 	c.readers.Go(func() {
 		// The extra byte shows up an oversize datagram.
 		readUntilClosed(socket, make([]byte, MaxDatagram+1), func(_ netip.AddrPort, data []byte) {
@@ -93,9 +127,11 @@ func (c *Conn) Close() error {
 	if c.line != nil {
 		c.line.close()
 	}
-	err := c.socket.Load().Close()
-	c.readers.Wait()
-	return err
+	defer c.readers.Wait()
+	if c.closeDirect() {
+		return nil
+	}
+	return c.socket.Load().Close()
 }
 
 func (c *Conn) forward(p parcel) {
@@ -110,7 +146,11 @@ func (c *Conn) forward(p parcel) {
 
 func (c *Conn) deliver(p parcel) {
 	if !p.inbound {
-		_, _ = c.socket.Load().Write(p.data)
+		if direct := c.direct.Load(); direct != nil {
+			direct.write(p.data)
+		} else {
+			_, _ = c.socket.Load().Write(p.data)
+		}
 		return
 	}
 	c.receiving.Lock()

@@ -46,7 +46,12 @@ func (in *inbox) init() {
 }
 
 func (s *batchSocket) Read() (batch []Datagram, more bool) {
-	in := &s.inbox
+	batch, more, truncated := s.inbox.read(&s.descriptor)
+	s.dropped.Add(truncated)
+	return batch, more
+}
+
+func (in *inbox) read(s *descriptor) (batch []Datagram, more bool, truncated uint64) {
 	before := time.Now()
 	n, _ := s.transfer(unix.SYS_RECVMMSG, in.messages[:])
 	now := time.Now()
@@ -63,14 +68,14 @@ func (s *batchSocket) Read() (batch []Datagram, more bool) {
 		if int(m.header.Controllen) == timestampSize && slot.stamp.header.Type == unix.SCM_TIMESTAMPNS {
 			age = max(0, min(time.Duration(now.UnixNano()-slot.stamp.arrival.Nano()), oldest))
 		}
-		// The kernel overwrote this with what it used. It did the same to Namelen, but one socket's
-		// addresses are all of one size.
+		// The kernel overwrote these with what it used.
+		m.header.Namelen = sockaddrSize
 		m.header.SetControllen(timestampSize)
 		if m.header.Flags&unix.MSG_TRUNC != 0 {
-			s.dropped.Add(1)
+			truncated++
 			continue
 		}
 		batch = append(batch, Datagram{From: slot.from.get(), Data: slot.data[:m.length:m.length], Age: age})
 	}
-	return batch, n == batchSize
+	return batch, n == batchSize, truncated
 }

@@ -24,7 +24,10 @@ type batchSocket struct {
 	capacity int
 	dropped  atomic.Uint64
 	inbox    inbox
+	descriptor
+}
 
+type descriptor struct {
 	mu sync.RWMutex // read-locked across system calls, so that none meets a reused descriptor
 	fd int          // -1 once closed
 }
@@ -60,7 +63,7 @@ func listenFamily(addr netip.AddrPort, family uint16) (*batchSocket, error) {
 	if err != nil {
 		return nil, os.NewSyscallError("socket", err)
 	}
-	s := &batchSocket{fd: fd, family: family}
+	s := &batchSocket{descriptor: descriptor{fd: fd}, family: family}
 	s.inbox.init()
 	s.tune()
 	if err := s.bind(addr); err != nil {
@@ -112,7 +115,7 @@ func (s *batchSocket) bind(addr netip.AddrPort) error {
 
 // transfer runs recvmmsg or sendmmsg. Neither can block, so the scheduler is not told, which saves
 // it from handing this thread's processor to another in the middle of a tick.
-func (s *batchSocket) transfer(call uintptr, messages []message) (int, unix.Errno) {
+func (s *descriptor) transfer(call uintptr, messages []message) (int, unix.Errno) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	for {
