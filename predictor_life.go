@@ -103,6 +103,7 @@ func (p *predictor) announce() {
 		if p.memberOf(c.index).born == never {
 			why = Mispredicted
 		}
+		p.orphan(c.index)
 		w.announceDeparture(c.index, why)
 		w.dropAttachments(c.index)
 		w.hide(c.index, true)
@@ -167,7 +168,7 @@ func (p *predictor) stop() {
 // orphan lets go of what is only predicted to be the child of an entity that is leaving.
 func (p *predictor) orphan(parent int32) {
 	for _, child := range p.strayChildren() {
-		if p.world.parentOf(child) == parent {
+		if p.world.parentOf(child) == parent && !p.world.records[child].hidden {
 			p.world.parents.strip(p.world, child)
 		}
 	}
