@@ -183,8 +183,11 @@ const upkeepGap = 50 * time.Millisecond
 
 // pass delivers what arrives up to a time.
 func (n *Network) pass(until time.Duration) {
-	for n.now < until {
-		stop := min(until, n.now+upkeepGap)
+	for upkeep := n.now; n.now < until; {
+		if n.now == upkeep {
+			upkeep = min(until, n.now+upkeepGap)
+		}
+		stop := upkeep
 		for _, c := range n.clients {
 			if c.frameGap != 0 {
 				stop = min(stop, c.nextFrame)
@@ -196,7 +199,10 @@ func (n *Network) pass(until time.Duration) {
 		}
 		n.now = stop
 		for _, c := range n.clients {
-			if c.upkeep(); c.frameGap != 0 && c.nextFrame <= stop {
+			if stop == upkeep {
+				c.upkeep()
+			}
+			if c.frameGap != 0 && c.nextFrame <= stop {
 				c.nextFrame += c.frameGap
 				c.poll()
 			}

@@ -125,7 +125,7 @@ func (t *trial) join(seat int, random *rand.Rand) {
 	if t.spying && seat != 0 {
 		c.burst = time.Hour
 	} else if random.IntN(4) == 0 {
-		c.SetFrameRate(5 + random.IntN(70))
+		c.SetFrameRate(5 + random.IntN(40))
 	}
 	g, w := &guest{c, map[tickwire.Entity]bool{}}, c.World()
 	t.seats[seat], t.guests = g, append(t.guests, g)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -44,6 +45,8 @@ func simCommand() *cobra.Command {
 }
 
 func (f *simFlags) run(cmd *cobra.Command) error {
+	// Each run's heap is small and soon garbage, so the default would collect all the time.
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	var mu sync.Mutex
 	var report simReport
 	var workers sync.WaitGroup
