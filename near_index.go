@@ -95,7 +95,7 @@ type looseField struct {
 const (
 	// watchedPointers is how many of the pointers from before the last query the next one looks at.
 	watchedPointers = 256
-	// sweptSpots is how many a tick looks at, to shrink the bounds of what has stopped.
+	// sweptSpots is the most that a tick looks at, to shrink the bounds of what has stopped.
 	sweptSpots = 16
 	// clientEpoch is how often a client measures a family again.
 	clientEpoch = 64
@@ -157,7 +157,7 @@ func (n *nearby) endTick(w *World) {
 		return
 	}
 	n.release()
-	for range min(sweptSpots, len(n.spots)) {
+	for range min(sweptSpots, (len(n.spots)+w.server.store.Ring-1)/w.server.store.Ring) {
 		if n.swept = (n.swept + 1) % len(n.spots); w.ids[n.swept] != vacant {
 			n.touch(int32(n.swept))
 		}

@@ -92,7 +92,7 @@ func newNetwork(game *tickwire.Game, options Options, hooks simhook.Hooks) (*Net
 	}
 	core, world, err := driver.NewServer(game, driver.ServerOptions{
 		Room: game.Name(), Seed: options.Seed, OwnSeed: ^options.Seed,
-		Audit: true, Problems: n.reporting(), FirstTick: hooks.FirstTick, Study: n.study,
+		Audit: !hooks.Unaudited, Problems: n.reporting(), FirstTick: hooks.FirstTick, Study: n.study,
 	})
 	if err != nil {
 		return nil, err

@@ -46,7 +46,8 @@ func (t *trial) rage(seed uint64) (err error) {
 	t.random = rand.New(rand.NewPCG(seed, 3))
 	nearWrap := func(widths ...int) uint64 { return 1<<widths[t.random.IntN(len(widths))] - 1 - t.random.Uint64N(200) }
 	hooks := simhook.Hooks{Strict: true, FirstTick: int64(nearWrap(8, 16, 24, 32)), FirstNumber: nearWrap(8, 16, 20, 24)}
-	if t.spying {
+	// The first run has checked the game and the books, and its twins only compare packets.
+	if hooks.Unaudited = t.spying; t.spying {
 		hooks.Tap = func(player string, packet []byte) {
 			if player == playerName(0) {
 				t.spied = append(t.spied, spied{t.network.Now(), slices.Clone(packet)})
@@ -152,7 +153,10 @@ func (t *trial) step() error {
 	before := n.packets
 	n.Step()
 	*t.packets += n.packets - before
-	err := errors.Join(n.Err(), driver.CheckBooks(n.core))
+	err := n.Err()
+	if !t.spying {
+		err = errors.Join(err, driver.CheckBooks(n.core))
+	}
 	if err == nil && t.Verify != nil {
 		err = t.Verify(n.world)
 	}

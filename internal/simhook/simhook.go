@@ -6,6 +6,8 @@ import "github.com/tickwire/tickwire/internal/native"
 
 // Hooks are the extra options of a network.
 type Hooks struct {
+	// Unaudited skips the search for changes that went round Edit.
+	Unaudited bool
 	// Workers run the server's jobs at the same time.
 	Workers int
 	// FirstTick starts the server's count there.
