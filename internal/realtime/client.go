@@ -26,7 +26,7 @@ const (
 	rebindAfter = 2500 * time.Millisecond
 	// maxReaders is how many of a process's clients get a goroutine that reads at once,
 	// so that no datagram waits in the kernel's small buffer. Any more are a load test,
-	// where a wake-up for each datagram costs a fifth of the machine, so they read as they poll.
+	// where a wake-up for each datagram is a large share of the work, so they read as they poll.
 	maxReaders = 128
 )
 
