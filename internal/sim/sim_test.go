@@ -8,7 +8,11 @@ import (
 )
 
 func TestMadeUpGamesSurviveFaults(t *testing.T) {
-	if _, err := netsim.Check(netsim.CheckOptions{Runs: 40}, sim.Scenario); err != nil {
+	runs := 40
+	if testing.Short() {
+		runs = 4
+	}
+	if _, err := netsim.Check(netsim.CheckOptions{Runs: runs}, sim.Scenario); err != nil {
 		t.Fatalf("%v\nReplay it with `go run ./cmd/tickwire sim --runs 1 --seed N`.", err)
 	}
 }
