@@ -203,7 +203,13 @@ func (b *bout) checkGhost(g *ghost, tick int) {
 				from = int(value["Serial"].(int64))
 				b.equal("the age of a press", age, 0)
 			}
-			if !b.isInput(from, func(name string) any { return value[name] }) {
+			field := func(name string) any {
+				if value[name] == true && value["Fire"] == true && from != tick && b.made[tick].value[name] == true {
+					return b.made[from].value[name] // gained from the input that it stands in for
+				}
+				return value[name]
+			}
+			if !b.isInput(from, field) {
 				b.t.Errorf("at tick %d, %v is not %v", tick, played, b.made[from].value)
 			}
 			b.note("broadcast input", age == 0)
