@@ -1,5 +1,6 @@
-// Package plaza is a square full of walkers, some of them steered by players.
-// It is the engine's simplest sample and the workload of its benchmarks.
+// Package plaza is a square full of walkers. [New] declares the workload of the
+// engine's benchmarks, in which clients steer some of them. [NewPlayable]
+// declares the same square for people, as the demo serves it.
 package plaza
 
 import (
@@ -68,7 +69,7 @@ type Config struct {
 	Seed       uint64
 }
 
-// Standard is the plaza that the demo and most figures use.
+// Standard is the plaza that most figures use.
 func Standard() Config {
 	return Config{Side: 1000, Walkers: 1000, Players: 100, ViewRadius: 180, TickRate: 30}
 }
@@ -92,7 +93,7 @@ func New(config Config) *Game {
 		TickRate: config.TickRate, ViewRadius: config.ViewRadius,
 		Prediction: tickwire.Unpredicted, // a turn is finer than a heading's steps, so it needs full precision
 	})
-	g.Bodies = tickwire.Component[Body](g.Game, tickwire.Tags{"Pos": fmt.Sprintf("range=0..%v,bits=16,position", config.Side)})
+	g.Bodies = tickwire.Component[Body](g.Game, tickwire.Tags{"Pos": positionTag(config.Side)})
 	g.landmarks = tickwire.Component[Landmark](g.Game)
 	g.gaits = tickwire.Local[gait](g.Game)
 	g.crowds = tickwire.Local[*crowd](g.Game)
@@ -105,6 +106,8 @@ func New(config Config) *Game {
 	g.System(tickwire.OnServer, 0, g.step)
 	return g
 }
+
+func positionTag(side float32) string { return fmt.Sprintf("range=0..%v,bits=16,position", side) }
 
 func (g *Game) crowd(w *tickwire.World) *crowd {
 	for _, c := range g.crowds.All(w) {

@@ -1,0 +1,112 @@
+package squiggle
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/geom"
+)
+
+const (
+	// spacing is that of the grid over which balls are scattered, and clearing the radius that is left to the centrepiece.
+	spacing  = 12
+	clearing = 13
+	// highest keeps a ball that has been lifted within reach.
+	highest = 6
+)
+
+// plainBall has Torque's defaults.
+var plainBall = Ball{
+	FaceCamera: true, Vertices: 64,
+	Fill: geom.Color{R: 255, G: 84, B: 96, A: 104}, Outline: geom.Color{R: 255, G: 255, B: 255, A: 255},
+	Amp1: 0.3, Freq1: 1, Repeats1: 5,
+	Amp2: 0.1, Freq2: -1.7, Repeats2: 23,
+}
+
+// Only the server knows why a ball moves. Speeds are in radians a second.
+type (
+	orbit struct {
+		centre geom.Vec2
+		radius float32
+		angle  geom.Angle
+		speed  float32
+	}
+	tumble struct {
+		axis  geom.Vec3
+		speed float32
+	}
+)
+
+// standing places a ball of a size so that its waves just clear the ground.
+func standing(at geom.Vec2, size float32) Transform {
+	return Transform{Pos: geom.V3(at.X, at.Y, 1.4*size), Rot: geom.Quat{W: 1}, Scale: geom.V3(size, size, size)}
+}
+
+func (g *Game) populate(w *tickwire.World) {
+	for _, team := range []tickwire.Team{Red, Blue} {
+		w.Spawn(g.tally, team, g.Tallies.With(Tally{Team: team}))
+	}
+	layout := rand.New(rand.NewPCG(5, 23))
+	add := func(team tickwire.Team, traits ...tickwire.Trait) {
+		e := w.Spawn(append([]tickwire.Trait{g.ball}, traits...)...)
+		g.paint(w, e, Member{Team: team}, layout)
+	}
+
+	add(Red, g.Transforms.With(standing(geom.Vec2{}, 2.4)))
+	for i := range 3 {
+		moon := plainBall
+		moon.Amp1, moon.Repeats1, moon.Amp2 = 0.16, uint8(3+2*i), 0
+		place := standing(geom.Vec2{}, 0.8)
+		place.Pos.Z = 3 + float32(i)
+		add(Blue, g.Balls.With(moon), g.Transforms.With(place), g.orbits.With(orbit{radius: 5.5, angle: geom.Angle(i) * 2 * math.Pi / 3, speed: 0.7}))
+	}
+	for x := -edge + 8; x < edge; x += spacing {
+		for y := -edge + 8; y < edge; y += spacing {
+			at := geom.V2(x, y).Add(geom.V2(layout.Float32()-0.5, layout.Float32()-0.5).Scale(spacing * 0.6))
+			if at.Len() > clearing {
+				add(Red+tickwire.Team(layout.IntN(2)), g.variety(at, layout)...)
+			}
+		}
+	}
+}
+
+// variety makes up a ball, so that between them they use every field.
+func (g *Game) variety(at geom.Vec2, random *rand.Rand) []tickwire.Trait {
+	between := func(least, most float32) float32 { return least + (most-least)*random.Float32() }
+	ball, place := plainBall, standing(at, between(1.1, 2.2))
+	ball.Vertices = 128
+	ball.Amp1, ball.Freq1, ball.Repeats1 = between(0.08, 0.3), between(-0.8, 0.8), uint8(3+random.IntN(5))
+	ball.Amp2, ball.Freq2, ball.Repeats2 = between(0.02, 0.1), between(-1.5, 1.5), uint8(8+random.IntN(10))
+	var motion []tickwire.Trait
+	switch random.IntN(7) {
+	case 0:
+		ball.FaceCamera = false
+		motion = append(motion, g.tumbles.With(tumble{axis: geom.V3(between(-1, 1), between(-1, 1), 1), speed: between(0.6, 1.4)}))
+	case 1:
+		ball.FaceCamera = false
+		place.Rot = geom.AxisAngle(geom.V3(0, 0, 1), geom.Angle(between(-1, 1)))
+	case 2:
+		ball.Vertices, ball.Repeats1, ball.Amp2 = uint16(5+random.IntN(5)), 2, 0
+	case 3:
+		place.Scale.X *= 0.7
+	case 4:
+		motion = append(motion, g.orbits.With(orbit{centre: at, radius: 3, speed: between(0.4, 0.9)}))
+	}
+	return append(motion, g.Balls.With(g.Balls.Quantize(ball)), g.Transforms.With(place))
+}
+
+func (g *Game) animate(t *tickwire.Tick) {
+	for e, o := range g.orbits.EditAll(t.World) {
+		if place := g.Transforms.Edit(t.World, e); place != nil {
+			o.angle = (o.angle + geom.Angle(o.speed*t.Dt)).Wrap()
+			at := o.centre.Add(o.angle.Dir().Scale(o.radius))
+			place.Pos.X, place.Pos.Y = at.X, at.Y
+		}
+	}
+	for e, spin := range g.tumbles.All(t.World) {
+		if place := g.Transforms.Edit(t.World, e); place != nil {
+			place.Rot = geom.AxisAngle(spin.axis, geom.Angle(spin.speed*t.Dt)).Mul(place.Rot).Normalize()
+		}
+	}
+}

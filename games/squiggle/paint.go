@@ -1,0 +1,80 @@
+package squiggle
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/geom"
+)
+
+const (
+	// An avatar touches balls as a sphere of this radius that rests on the ground.
+	avatarRadius = 0.8
+	// largest is the most that a Transform's Scale holds.
+	largest = 4
+)
+
+// contact holds the balls that an avatar is in, so that it paints each once on the way through.
+type contact struct{ balls []tickwire.Entity }
+
+var paints = map[tickwire.Team][]geom.Color{
+	Red:  {{R: 255, G: 84, B: 96}, {R: 255, G: 132, B: 72}, {R: 255, G: 92, B: 164}, {R: 255, G: 176, B: 72}},
+	Blue: {{R: 72, G: 148, B: 255}, {R: 64, G: 208, B: 240}, {R: 136, G: 124, B: 255}, {R: 72, G: 224, B: 192}},
+}
+
+func (g *Game) paintTouched(t *tickwire.Tick) {
+	w := t.World
+	for e, was := range g.contacts.EditAll(w) {
+		avatar, _ := g.Avatars.Get(w, e)
+		member, _ := g.Members.Get(w, e)
+		at := geom.V3(avatar.Pos.X, avatar.Pos.Y, avatarRadius)
+		var touched []tickwire.Entity
+		for ball := range w.View().Near(at, avatarRadius+largest) {
+			place, ok := g.Transforms.Get(w, ball)
+			if !ok || place.Pos.Dist(at) > avatarRadius+max(place.Scale.X, place.Scale.Z) {
+				continue
+			}
+			touched = append(touched, ball)
+			if !slices.Contains(was.balls, ball) {
+				g.paint(w, ball, member, t.Rand(ball))
+				g.Splashes.ToViewers(w, ball, Splash{})
+			}
+		}
+		was.balls = touched
+	}
+}
+
+// paint gives a ball another of a team's colours. It loses its worth, which the other team knew.
+func (g *Game) paint(w *tickwire.World, e tickwire.Entity, by Member, random *rand.Rand) {
+	ball := g.Balls.Edit(w, e)
+	if ball == nil {
+		return
+	}
+	others := slices.DeleteFunc(slices.Clone(paints[by.Team]), func(c geom.Color) bool {
+		c.A = ball.Fill.A
+		return c == ball.Fill
+	})
+	c := others[random.IntN(len(others))]
+	ball.Fill = geom.Color{R: c.R, G: c.G, B: c.B, A: ball.Fill.A}
+	ball.Outline = geom.Color{R: 128 + c.R/2, G: 128 + c.G/2, B: 128 + c.B/2, A: 255}
+	w.Set(e, by.Team, g.Claims.With(Claim{Team: by.Team, Painter: by.Name}))
+}
+
+// appraise gives each newly painted ball a worth, and adds up the teams' claims.
+func (g *Game) appraise(t *tickwire.Tick) {
+	for e, claim := range g.Claims.All(t.World) {
+		if claim.Worth == 0 {
+			g.Claims.Edit(t.World, e).Worth = 1 + uint8(t.Rand(e).IntN(9))
+		}
+	}
+	for _, tally := range g.Tallies.EditAll(t.World) {
+		*tally = Tally{Team: tally.Team}
+		for _, claim := range g.Claims.All(t.World) {
+			if claim.Team == tally.Team {
+				tally.Balls++
+				tally.Worth += uint16(claim.Worth)
+			}
+		}
+	}
+}

@@ -1,0 +1,61 @@
+package squiggle
+
+import (
+	"errors"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/geom"
+)
+
+// The bounds of a fill's opacity: no player can make a ball vanish, or hide what is behind it.
+const faintest, densest = 40, 200
+
+// join puts a player on the smaller team, south of the balls in the middle.
+func (g *Game) join(t *tickwire.Tick, p *tickwire.Player) {
+	members := map[tickwire.Team]int{}
+	for _, member := range g.Members.All(t.World) {
+		members[member.Team]++
+	}
+	team := Red
+	if members[Blue] < members[Red] {
+		team = Blue
+	}
+	at := geom.V2(6*t.Rand(tickwire.Entity{}).Float32()-3, -6)
+	p.Control(t.World.Spawn(g.avatar, g.Avatars.With(Avatar{Pos: at, Heading: geom.V2(0, 1).Angle()})))
+	g.enlist(p, team)
+}
+
+func (g *Game) changeTeam(_ *tickwire.Tick, m *tickwire.Message[ChangeTeam]) (struct{}, error) {
+	g.enlist(m.From, Red+Blue-m.From.Team())
+	return struct{}{}, nil
+}
+
+func (g *Game) enlist(p *tickwire.Player, team tickwire.Team) {
+	p.SetTeam(team)
+	g.Members.Set(p.World(), p.Controlled(), Member{Team: team, Name: p.ID()})
+}
+
+// move has a twin in games/site/page/squiggle/step.ts, which must come to the same result.
+func (g *Game) move(t *tickwire.Tick, e tickwire.Entity, in Move) {
+	avatar := g.Avatars.Edit(t.World, e)
+	if avatar == nil || in.Dir == (geom.Vec2{}) {
+		return
+	}
+	to := avatar.Pos.Add(in.Dir.Scale(runSpeed * t.Dt / max(1, in.Dir.Len())))
+	avatar.Pos = geom.V2(min(max(to.X, -edge), edge), min(max(to.Y, -edge), edge))
+	avatar.Heading = in.Dir.Angle()
+}
+
+func checkBall(_ *tickwire.Tick, _ *tickwire.Player, _ tickwire.Entity, _ Ball, after *Ball) error {
+	if after.Amp1+after.Amp2 > 1.001 {
+		return errors.New("the amplitudes may add up to 1 at most")
+	}
+	after.Fill.A = min(max(after.Fill.A, faintest), densest)
+	return nil
+}
+
+// checkTransform lets a player lift, turn and stretch a ball, but not carry it off.
+func checkTransform(_ *tickwire.Tick, _ *tickwire.Player, _ tickwire.Entity, before Transform, after *Transform) error {
+	after.Pos = geom.V3(before.Pos.X, before.Pos.Y, min(after.Pos.Z, highest))
+	return nil
+}
