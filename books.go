@@ -25,13 +25,18 @@ func (s *server) checkBooks() error {
 	ghosts, seats, rows := 0, 0, 0
 	for _, c := range s.connections {
 		ghosts += len(c.sender.Members())
-		if c.player != nil && c.player.conn == c {
+		if c.player != nil && c.player.conn == c && !c.held() {
 			seats++
 		}
 		for lane := range link.Farewell {
 			if c.link.Backlog(lane) > link.MaxQueuedBytes {
 				return fmt.Errorf("lane %d of a connection holds %d bytes", lane, c.link.Backlog(lane))
 			}
+		}
+	}
+	for _, p := range s.absent {
+		if p.conn.held() {
+			seats++
 		}
 	}
 	for index, e := range s.store.Entities {

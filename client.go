@@ -1,6 +1,7 @@
 package tickwire
 
 import (
+	"cmp"
 	"sync"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/tickwire/tickwire/internal/clock"
 	"github.com/tickwire/tickwire/internal/driver"
 	"github.com/tickwire/tickwire/internal/ghost"
+	"github.com/tickwire/tickwire/internal/impair"
 	"github.com/tickwire/tickwire/internal/input"
 	"github.com/tickwire/tickwire/internal/link"
 	"github.com/tickwire/tickwire/internal/schema"
@@ -53,44 +55,47 @@ type Client struct {
 	wait func()
 	// pull has the transport hand over what it holds.
 	pull func()
+	// redial starts another connection, and impair changes its conditions.
+	redial func(core driver.Client, pass string)
+	impair func(impair.Conditions)
 
 	game        *Game
 	firstNumber uint64
 	now         func() time.Duration
 
 	// mu guards the rest, which the transport reaches through clientCore.
-	mu     sync.Mutex
+	mu sync.Mutex
+	session
+	resumer        resumer
+	closed         bool
+	player         string
+	rules          timeRules
+	seed           uint64
+	schema         *schema.Schema
+	messageGap     time.Duration
+	requestTimeout time.Duration
+}
+
+// session is what starts afresh with each connection.
+type session struct {
 	unread packetQueue
 	// mayWait is set between joining and closing, when no packet needs an answer at once.
 	mayWait bool
 	peer
-	hasJoined      bool
-	released       bool // the path is closed
-	receivedAt     time.Duration
-	player         string
-	rules          timeRules
-	seed           uint64
-	heard          heard
-	sync           clock.Sync
-	recorder       *input.Recorder // nil until there is input
-	schema         *schema.Schema
-	receiver       *ghost.Receiver // nil until the welcome
-	inbox          inbox[struct{}]
-	constants      [][]byte
-	constantBytes  int
-	heldBytes      int // of events that wait for state
-	messages       bucket
-	messageGap     time.Duration
-	requestTimeout time.Duration
-	writes         writeQueue
-	packet         link.Packet
-}
-
-func init() {
-	driver.NewClient = func(game any, options driver.ClientOptions) (driver.Client, any, error) {
-		c, err := newClient(game.(*Game), options)
-		return (*clientCore)(c), c, err
-	}
+	hasJoined     bool
+	released      bool // the path is closed
+	receivedAt    time.Duration
+	heard         heard
+	sync          clock.Sync
+	recorder      *input.Recorder // nil until there is input
+	receiver      *ghost.Receiver // nil until the welcome
+	inbox         inbox[struct{}]
+	constants     [][]byte
+	constantBytes int
+	heldBytes     int // of events that wait for state
+	messages      bucket
+	writes        writeQueue
+	packet        link.Packet
 }
 
 func newClient(g *Game, options driver.ClientOptions) (*Client, error) {
@@ -102,7 +107,7 @@ func newClient(g *Game, options driver.ClientOptions) (*Client, error) {
 	c := &Client{game: g, now: options.Now, world: newWorld(g, nil, g.reporter(options.Problems))}
 	c.world.client, c.step.World = c, c.world
 	c.predictor.init(c.world)
-	c.wait, c.tracer, c.firstNumber = options.Wait, options.Tracer, options.FirstNumber
+	c.wait, c.redial, c.tracer, c.firstNumber = options.Wait, options.Redial, options.Tracer, options.FirstNumber
 	c.sorter.handled, c.requests.nextID = c.firstNumber, c.firstNumber
 	return c, nil
 }
@@ -126,7 +131,7 @@ func (c *Client) PlayerID() string {
 // replies; disappearances; and last the systems.
 //
 // Once the connection has ended, every entity of the server's disappears and
-// Poll returns a [*Disconnect].
+// Poll returns a [*Disconnect], unless the client is [Client.Resuming].
 func (c *Client) Poll() error {
 	if c.polling {
 		panic("tickwire: Poll was called from a hook that Poll had called")
@@ -141,11 +146,13 @@ func (c *Client) Poll() error {
 	c.world.near.release()
 	c.mu.Lock()
 	now := c.now()
+	c.redialIfDue(now)
 	(*clientCore)(c).watch(now)
 	c.replicate()
 	due, why, newest := c.keepTime(now), c.why, c.heard
 	running := why == nil && c.replicator.hasGlobals
 	if running {
+		c.resumer.dropped = nil
 		c.predictor.gather(c)
 	}
 	c.sorter.sort(c)
@@ -185,6 +192,9 @@ func (c *Client) Poll() error {
 	}
 	c.predictor.stop()
 	c.replicator.disconnect(c.world)
+	if why = c.resume(why); why == nil {
+		return nil
+	}
 	return why
 }
 
@@ -208,7 +218,10 @@ func (c *Client) predict() {
 func (c *Client) Close() {
 	c.collectWrites()
 	c.mu.Lock()
-	c.close(c.now(), &Disconnect{Reason: Left})
+	c.closed = true
+	if c.close(c.now(), &Disconnect{Reason: Left}); c.path == nil {
+		(*clientCore)(c).release() // an attempt to resume may be about to open one
+	}
 	(*clientCore)(c).send(c.now(), true)
 	c.mu.Unlock()
 	if !c.polling {
@@ -235,13 +248,21 @@ type ClientStats struct {
 	Corrections, Replayed uint64
 }
 
-// Stats returns the counters. It is safe to call from any goroutine.
+// Stats returns the counters, which run on through resuming. It is safe to call from any goroutine.
 func (c *Client) Stats() ClientStats {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	s := ClientStats{LinkStats: c.stats(), Corrections: c.predictor.corrections.Load(), Replayed: c.predictor.replayed.Load()}
+	return c.counters()
+}
+
+func (c *Client) counters() ClientStats {
+	s, link := c.resumer.earlier, c.stats()
+	link.PacketsIn, link.PacketsOut = link.PacketsIn+s.PacketsIn, link.PacketsOut+s.PacketsOut
+	link.BytesIn, link.BytesOut = link.BytesIn+s.BytesIn, link.BytesOut+s.BytesOut
+	link.Transport = cmp.Or(link.Transport, s.Transport)
+	s.LinkStats, s.Corrections, s.Replayed = link, c.predictor.corrections.Load(), c.predictor.replayed.Load()
 	if r := c.receiver; r != nil {
-		s.Tick, s.Updates, s.Missed = r.Tick, r.Updates, r.Missed
+		s.Tick, s.Updates, s.Missed = r.Tick, s.Updates+r.Updates, s.Missed+r.Missed
 	}
 	return s
 }

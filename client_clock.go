@@ -86,7 +86,7 @@ func (c *Client) keepTime(now time.Duration) (send bool) {
 		}
 	}
 	c.clock = Clock{
-		TickRate: rules.cadence.TickRate, Server: c.sync.Server(), Interpolated: c.sync.View(),
+		TickRate: rules.cadence.TickRate, Server: c.sync.Server(), Interpolated: max(c.sync.View(), c.clock.Interpolated),
 		Predicted: max(c.sync.Prediction(), c.clock.Predicted, float64(c.heard.tick)),
 	}
 	c.shownTick = c.heard.tick

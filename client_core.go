@@ -19,12 +19,11 @@ const maxInbox = 16 << 20
 const maxUnread = 32
 
 // clientCore is a Client as its transport and its link see it. It keeps up
-// with the network in the wire form, and never touches the world.
+// with the network in the wire form, and never touches the world. Its methods
+// run under the client's lock.
 type clientCore Client
 
-func (c *clientCore) Start(path driver.Path) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
+func (c *clientCore) start(path driver.Path) {
 	now := c.now()
 	c.open(now, path, link.Config{
 		MaxRate: defaultBandwidth, Period: link.KeepAlive, Timeout: defaultTimeout, MaxIncoming: link.MaxQueuedBytes,
@@ -33,9 +32,7 @@ func (c *clientCore) Start(path driver.Path) {
 	c.send(now, true)
 }
 
-func (c *clientCore) Receive(at time.Duration, packet []byte) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
+func (c *clientCore) receive(at time.Duration, packet []byte) {
 	// Decoding waits for the next Poll or Upkeep, as the answer would anyway. The
 	// ghosts then come into the cache once a frame instead of twice.
 	if c.unread.add(at, packet); !c.mayWait || len(c.unread.packets) >= maxUnread {
@@ -61,24 +58,19 @@ func (c *clientCore) read(at time.Duration, packet []byte) {
 	}
 }
 
-func (c *clientCore) Upkeep() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
+func (c *clientCore) upkeep() {
 	now := c.now()
 	c.watch(now)
 	c.send(now, c.why != nil)
 }
 
-func (c *clientCore) Fail(err error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
+func (c *clientCore) fail(err error) {
+	c.readPackets() // a farewell may be among them
 	c.close(c.now(), newDisconnect(reasonForTransport(err), err.Error()))
 	c.release()
 }
 
-func (c *clientCore) Abandon() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
+func (c *clientCore) abandon() {
 	c.hearFarewell(c.now(), []byte{byte(Left)})
 	c.send(c.now(), true)
 	c.release()
@@ -94,15 +86,6 @@ func reasonForTransport(err error) Reason {
 		return TimedOut
 	}
 	return Refused
-}
-
-func (c *clientCore) Progress() (joined bool, err error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.why != nil {
-		return c.joined(), c.why
-	}
-	return c.joined(), nil
 }
 
 func (c *clientCore) joined() bool {

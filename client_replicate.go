@@ -135,7 +135,10 @@ func (r *replicator) apply(w *World, from *ghost.Receiver, slot, parent int32) e
 	g, e, p := &from.Ghosts[slot], &from.Store.Entities[slot], &w.client.predictor
 	var before state.View
 	if g.Local == 0 {
-		g.Local = r.admit(w, e, slot) + 1
+		// The world's own entity outlasts a connection, so its hooks hear what has changed.
+		if g.Local = r.admit(w, e, slot) + 1; g.Local == 1 {
+			before = w.records[0].view
+		}
 	} else {
 		before = w.records[g.Local-1].view
 	}

@@ -51,6 +51,10 @@ type Config struct {
 	// Timeout is how long either side may be silent, from 2 seconds to 2
 	// minutes. The default is 10 seconds.
 	Timeout time.Duration
+	// Grace is how long a player whose connection has dropped keeps their seat and
+	// entities, while their client resumes by itself. The default is 20 seconds and
+	// the most an hour. A negative one turns resuming off.
+	Grace time.Duration
 	// MessageRate bounds the commands, events and requests that each client may
 	// send in a second, with four seconds' worth at once. The default is 256.
 	MessageRate int
@@ -65,6 +69,7 @@ const (
 	defaultTimeout   = 10 * time.Second
 	minTimeout       = 2 * time.Second
 	maxTimeout       = 2 * time.Minute
+	maxGrace         = time.Hour
 	maxRewind        = 64 * time.Second
 	maxBlend         = time.Second
 )
@@ -75,6 +80,7 @@ func (c Config) withDefaults() (Config, error) {
 	c.MaxPlayers = cmp.Or(c.MaxPlayers, 4096)
 	c.Bandwidth = cmp.Or(c.Bandwidth, defaultBandwidth)
 	c.Timeout = cmp.Or(c.Timeout, defaultTimeout)
+	c.Grace = max(cmp.Or(c.Grace, 20*time.Second), 0)
 	c.MessageRate = cmp.Or(c.MessageRate, 256)
 	c.RequestTimeout = cmp.Or(c.RequestTimeout, 5*time.Second)
 	c.SendRate, c.Prediction = cmp.Or(c.SendRate, c.TickRate), cmp.Or(c.Prediction, PredictedByOwner)
@@ -94,6 +100,7 @@ func (c Config) withDefaults() (Config, error) {
 		checkRange("Config.ScopeInterval", c.ScopeInterval, 1, 64),
 		checkRange("Config.MaxPlayers", c.MaxPlayers, 1, 1<<15),
 		checkRange("Config.Bandwidth", c.Bandwidth, link.MinRate, math.MaxInt32),
+		checkRange("Config.Grace", c.Grace, 0, maxGrace),
 		checkRange("Config.Timeout", c.Timeout, minTimeout, maxTimeout),
 	)
 }

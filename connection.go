@@ -44,8 +44,10 @@ type connection struct {
 	peer
 
 	openedAt time.Duration
-	change   scope.Change
-	reader   bits.Reader // of the message being handled
+	// heldUntil is when its player's seat is given up, if it has dropped.
+	heldUntil time.Duration
+	change    scope.Change
+	reader    bits.Reader // of the message being handled
 	// messageView is the time of that message's view, or zero.
 	messageView float64
 	checks      schema.Guard
@@ -54,7 +56,7 @@ type connection struct {
 	addressedSlot int32
 }
 
-func (s *server) Connect(now time.Duration, player, room string, path driver.Path) driver.Conn {
+func (s *server) Connect(now time.Duration, claim driver.Claim, path driver.Path) driver.Conn {
 	config := &s.game.config
 	s.takeArrivals() // an old connection's last words come before its replacement
 	c := &connection{server: s, openedAt: now, scopeDue: true, turn: s.opened % config.ScopeInterval}
@@ -68,31 +70,15 @@ func (s *server) Connect(now time.Duration, player, room string, path driver.Pat
 		MaxRate: config.Bandwidth, Period: max(s.period*time.Duration(s.rules.cadence.Interval()), study.Burst), Timeout: config.Timeout,
 		MaxIncoming: MaxMessage + maxEnvelope, FirstNumber: study.FirstNumber,
 	})
-	maxPacket, _ := path.Size()
-	c.sender.Init(s.source, &c.link, maxPacket, c)
+	c.sender.Init(s.source, &c.link, path.Medium().MaxPacket, c)
 	if c.sender.Predicting = s.foreseen; s.game.input != nil {
 		c.inputs.Init(s.game.input.words(), config.TickRate, s.store.Ring)
 	}
 	s.connections = append(s.connections, c)
 
-	p := s.seats[player]
-	switch {
-	case s.closed:
-		c.close(now, &Disconnect{Reason: ServerClosed})
-	case room != s.options.Room:
-		c.close(now, newDisconnect(Refused, fmt.Sprintf("the ticket is for the room %q, and this is %q", room, s.options.Room)))
-	case p == nil && len(s.seats) >= config.MaxPlayers:
-		c.close(now, newDisconnect(Full, fmt.Sprintf("all %d seats are taken", config.MaxPlayers)))
-	case p != nil && p.conn.kicked():
-		c.close(now, p.conn.why)
-	default:
-		if p == nil {
-			p = &Player{server: s, id: player, radius: config.ViewRadius}
-			s.seats[player] = p
-		} else {
-			p.conn.close(now, &Disconnect{Reason: Replaced})
-		}
-		p.conn, c.player, c.sender.Overrides = c, p, p.overrides
+	if why := s.seat(c, now, claim); why != nil {
+		c.close(now, why)
+	} else {
 		c.welcome(now)
 	}
 	return c
@@ -111,6 +97,9 @@ func (c *connection) watch(now time.Duration) {
 }
 
 func (c *connection) receive(at time.Duration, packet []byte) {
+	if c.finished {
+		return
+	}
 	if !c.packets.take(at, packetSpacing, maxPacketBurst) {
 		c.server.counts.Excess++
 		return

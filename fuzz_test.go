@@ -14,10 +14,10 @@ import (
 // wire is a path that keeps what is sent on it.
 type wire struct{ packets [][]byte }
 
-func (*wire) Size() (maxPacket, overhead int) { return 1177, 0 }
-func (w *wire) Send(_ int, packet []byte)     { w.packets = append(w.packets, slices.Clone(packet)) }
-func (*wire) Bytes() (in, out uint64)         { return 0, 0 }
-func (*wire) Close()                          {}
+func (*wire) Medium() driver.Medium       { return driver.Medium{MaxPacket: 1177} }
+func (w *wire) Send(_ int, packet []byte) { w.packets = append(w.packets, slices.Clone(packet)) }
+func (*wire) Bytes() (in, out uint64)     { return 0, 0 }
+func (*wire) Close()                      {}
 
 func (w *wire) take() (packets [][]byte) {
 	packets, w.packets = w.packets, nil
@@ -47,7 +47,7 @@ func FuzzAuthenticPackets(f *testing.F) {
 			frame = scenario.Play(client, rand.New(rand.NewPCG(seed, 0)))
 		}
 		var up, down wire
-		conn := server.Connect(now, "player0", "", &down)
+		conn := server.Connect(now, driver.Claim{Player: "player0"}, &down)
 		core.Start(&up)
 		for tick := range int(from%32) + 24 {
 			corrupt := func(packet []byte, hit bool) []byte {

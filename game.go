@@ -42,13 +42,13 @@ type Game struct {
 	steps, actions int
 	smooth         bool // whether any component blends
 
-	onStart          []func(*World)
-	systems          []system
-	onRollback       []func(*Tick)
-	onJoin, onRejoin []func(*Tick, *Player)
-	onLeave          []func(*Tick, *Player, *Disconnect)
-	filter           func(*Player, Entity) bool
-	onProblem        func(error)
+	onStart                  []func(*World)
+	systems                  []system
+	onRollback               []func(*Tick)
+	onJoin, onRejoin, onDrop []func(*Tick, *Player)
+	onLeave                  []func(*Tick, *Player, *Disconnect)
+	filter                   func(*Player, Entity) bool
+	onProblem                func(error)
 }
 
 // NewGame starts a game's declarations. A client must give the server's name.
@@ -168,10 +168,14 @@ func checkHook(hook any) error {
 func (g *Game) OnStart(start func(w *World)) { addHook(g, &g.onStart, start) }
 
 // OnJoin adds a function that greets a new player. A player who connects again
-// before their old connection has ended does not join again.
+// while they have a seat does not join again.
 func (g *Game) OnJoin(join func(t *Tick, p *Player)) { addHook(g, &g.onJoin, join) }
 
-// OnRejoin adds a function that hears of such a player's new connection. Their
+// OnDrop adds a function that hears when a player's connection has dropped. They keep
+// their seat and entities for Config.Grace, and then either rejoin or leave.
+func (g *Game) OnDrop(drop func(t *Tick, p *Player)) { addHook(g, &g.onDrop, drop) }
+
+// OnRejoin adds a function that hears of a seated player's new connection. Their
 // client starts afresh: it is sent all state again, but no earlier event.
 func (g *Game) OnRejoin(rejoin func(t *Tick, p *Player)) { addHook(g, &g.onRejoin, rejoin) }
 

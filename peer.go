@@ -42,7 +42,8 @@ type peer struct {
 }
 
 func (p *peer) open(now time.Duration, path driver.Path, config link.Config) {
-	config.MaxPacket, config.Overhead = path.Size()
+	medium := path.Medium()
+	config.MaxPacket, config.Overhead, config.Stream = medium.MaxPacket, medium.Overhead, medium.Transport == driver.WebSocket
 	p.path, p.firstPacket = path, config.FirstNumber+1
 	p.link.Init(config, now)
 }
@@ -117,13 +118,14 @@ func (p *peer) prepareFarewell(now time.Duration, done bool) {
 
 // LinkStats describes one connection.
 type LinkStats struct {
+	Transport Transport
 	// RTT is the smoothed round trip, and Jitter its mean deviation.
 	RTT, Jitter time.Duration
 	// Loss is the recent share of this side's packets that did not arrive.
 	Loss float64
 	// Budget is the bytes a second that congestion allows this side to send.
 	Budget int
-	// Bytes include the transport's headers and tags, but not those of IP and UDP.
+	// Over UDP, bytes include the engine's headers and tags. No transport counts those of IP, UDP, TCP, TLS or QUIC.
 	PacketsIn, PacketsOut, BytesIn, BytesOut uint64
 }
 
@@ -133,6 +135,7 @@ func (p *peer) stats() LinkStats {
 	}
 	counts := p.link.Stats()
 	s := LinkStats{Loss: p.link.Loss(), Budget: p.link.Rate(), PacketsIn: counts.PacketsIn, PacketsOut: counts.PacketsOut}
+	s.Transport = Transport(p.path.Medium().Transport)
 	s.RTT, s.Jitter = p.link.RTT()
 	s.BytesIn, s.BytesOut = p.path.Bytes()
 	return s

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/geom"
+	"github.com/tickwire/tickwire/internal/driver"
 	"github.com/tickwire/tickwire/internal/state"
 )
 
@@ -15,7 +16,10 @@ type Player struct {
 	conn   *connection // nil once they have left
 	// speaker is the connection whose message is being handled, which may have just been replaced.
 	speaker *connection
-	joined  bool
+	// absent lasts from a drop until they play again or leave.
+	joined, absent bool
+	// passes are the newest that they were sent, and the one before if they may lack that.
+	passes [2]driver.Pass
 
 	// played is the entity that their last input drove.
 	controlled, played Entity
@@ -70,6 +74,7 @@ func (s *server) join(p *Player) {
 
 func (s *server) leave(p *Player, why *Disconnect) {
 	delete(s.seats, p.id)
+	p.keepOnly(nil)
 	if p.conn = nil; !p.joined {
 		return
 	}
@@ -147,8 +152,11 @@ func (p *Player) follow() {
 // Kick closes the player's connection, after the reliable messages already
 // sent. Nothing more of theirs is handled, and they leave in the next tick.
 func (p *Player) Kick(detail string) {
-	if p.conn != nil {
-		p.conn.close(p.server.now, newDisconnect(Kicked, detail))
+	if c := p.conn; c != nil {
+		if c.why != nil && c.why.Reason == TimedOut {
+			c.why = nil // or they could resume
+		}
+		c.close(p.server.now, newDisconnect(Kicked, detail))
 	}
 }
 

@@ -45,6 +45,14 @@ func (p *predictor) init(w *World) {
 	}
 }
 
+// restart forgets the ticks of a connection that has ended. There are no members by then.
+func (p *predictor) restart() {
+	for _, j := range p.journals {
+		j.trim(never)
+	}
+	p.tick, p.confirmed, p.settled, p.group = 0, 0, 0, group{spells: p.spells}
+}
+
 // run corrects the prediction if there is cause, and takes it on to a tick.
 func (p *predictor) run(target state.Tick) {
 	keep := min(p.confirmed, p.tick-2) // the display still blends the last two

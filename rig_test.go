@@ -143,7 +143,10 @@ func (r *rig) spawn(b Body, traits ...tw.Trait) tw.Entity {
 	return r.server.Spawn(append(traits, r.bodies.With(b))...)
 }
 
-func (r *rig) stats() driver.Stats { return simhook.Inside(r.Network).Core.Stats() }
+func (r *rig) stats() driver.Stats {
+	core, _ := simhook.Inside(r.Network)
+	return core.Stats()
+}
 
 // bytesFor returns how many bytes a player is sent while run runs.
 func (r *rig) bytesFor(player string, run func()) int {

@@ -43,6 +43,7 @@ type server struct {
 
 	connections []*connection
 	players     []*Player // those who have joined, in that order
+	absent      []*Player // those whose seats are held
 	turns       []*Player // scratch space
 	leaver      *Player   // the one in OnLeave
 	seats       map[string]*Player
@@ -74,16 +75,6 @@ type worker struct {
 	preface bits.Writer
 	search  scope.Search
 	pinned  []int32
-}
-
-func init() {
-	driver.NewServer = func(game any, options driver.ServerOptions) (driver.Server, any, error) {
-		s, err := newServer(game.(*Game), options)
-		if err != nil {
-			return nil, nil, err
-		}
-		return s, s.world, nil
-	}
 }
 
 func newServer(g *Game, options driver.ServerOptions) (*server, error) {
@@ -161,6 +152,7 @@ func (s *server) step() {
 		c.watch(s.now)
 		if c.greeted && c.why == nil && !c.seated {
 			c.seated = true
+			c.player.keepOnly(c.player.passes[0])
 			s.join(c.player)
 		}
 	}
@@ -169,6 +161,7 @@ func (s *server) step() {
 	s.inbox.each(s.dispatch)
 	s.inbox.reset()
 	s.connections = slices.DeleteFunc(s.connections, s.retire)
+	s.absent = slices.DeleteFunc(s.absent, s.expire)
 	if s.paused {
 		return
 	}
@@ -189,11 +182,11 @@ func (s *server) retire(c *connection) bool {
 		}
 		return false
 	}
-	if c.kicked() && c.farewell == 0 && c.closingAt == s.now {
+	if c.kicked() && c.farewell == 0 && c.closingAt == s.now && !c.finished {
 		return false // this tick's events have yet to find it
 	}
-	if c.sender.Close(); c.player != nil && c.player.conn == c {
-		s.leave(c.player, c.why)
+	if c.sender.Close(); c.player != nil && c.player.conn == c && !c.held() {
+		s.part(c.player)
 	}
 	if c.finished {
 		s.counts.Malformed += c.link.Stats().Malformed

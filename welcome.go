@@ -40,10 +40,15 @@ func (c *connection) welcome(now time.Duration) {
 	for _, n := range [...]int{config.TickRate, config.SendRate, config.MessageRate} {
 		w.Count(uint32(n))
 	}
-	for _, d := range [...]time.Duration{config.Timeout, config.RequestTimeout, s.rules.rewind, s.rules.extrapolation, s.rules.smoothing} {
+	for _, d := range [...]time.Duration{config.Timeout, config.RequestTimeout, s.rules.rewind, s.rules.extrapolation, s.rules.smoothing, config.Grace} {
 		w.Count(uint32(d.Milliseconds()))
 	}
+	var pass string
+	if newest := c.player.passes[0]; newest != nil {
+		pass = newest.Text()
+	}
 	w.Text(c.player.id)
+	w.Text(pass)
 	w.Bits(s.schemaBits.Bytes(), s.schemaBits.Len())
 	var err error
 	if c.controls, err = c.link.Send(now, link.Control, w.Bytes()); err != nil {
@@ -65,7 +70,7 @@ func (c *clientCore) welcome(data []byte) {
 	c.messageGap = time.Second / time.Duration(max(r.Count(maxMessageRate), 1))
 	timeout, requestTimeout := duration(maxTimeout), duration(maxTimeout)
 	rules := timeRules{cadence, duration(maxRewind), duration(maxBlend), duration(maxBlend)}
-	player := r.Text(schema.MaxName)
+	grace, player, pass := duration(maxGrace), r.Text(schema.MaxName), r.Text(maxPass)
 	theirs, err := schema.Read(&r)
 	if err == nil && (tick <= 0 || tick > maxFirstTick || checkCadence(cadence) != nil || !hasBuiltins(theirs)) {
 		err = errors.New("the welcome is malformed")
@@ -74,13 +79,18 @@ func (c *clientCore) welcome(data []byte) {
 		c.abort(ProtocolError, err.Error())
 		return
 	}
+	known := c.schema // of the last connection
 	if c.game != nil {
-		if err := schema.Compare(&c.game.schema, theirs); err != nil {
+		known = &c.game.schema
+	}
+	if known != nil {
+		if err := schema.Compare(known, theirs); err != nil {
 			c.abort(Incompatible, err.Error())
 			return
 		}
-		theirs = &c.game.schema
+		theirs = known
 	}
+	c.resumer.pass, c.resumer.patience = pass, timeout+grace
 	c.schema, c.player, c.rules, c.seed, c.requestTimeout = theirs, player, rules, seed, requestTimeout
 	c.link.SetTimeout(max(timeout, minTimeout))
 	c.receiver = ghost.NewReceiver(state.NewStore(theirs, rules.ring()), tick, cadence)

@@ -1,75 +1,136 @@
 package host
 
 import (
-	"crypto/rand"
+	"crypto/tls"
 	"encoding/json"
 	"io"
+	"log"
+	"net"
 	"net/http"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/internal/carrier"
+	"github.com/tickwire/tickwire/internal/carrier/ws"
 	"github.com/tickwire/tickwire/internal/secure"
 )
 
+// These keep idle and slow connections from using up the process.
 const (
-	// ticketLifetime covers a slow handshake.
-	ticketLifetime = 30 * time.Second
-	// These keep idle and slow connections from using up the process.
-	maxHTTPConnections = 4096
-	httpTimeout        = 10 * time.Second
-	maxHTTPHeader      = 16 << 10
+	httpTimeout   = 10 * time.Second
+	maxHTTPHeader = 16 << 10
 )
 
-func newHTTPServer(desk *ticketDesk) *http.Server {
+func (s *Server) newHTTPServer(rest http.Handler, secured bool) *http.Server {
 	routes := http.NewServeMux()
-	routes.Handle("POST /join", desk)
+	s.share(routes, http.MethodPost, "/join", s.serveJoin)
+	s.share(routes, http.MethodGet, "/transports", s.serveTransports)
+	s.share(routes, http.MethodGet, "/"+carrier.Route, s.serveWebSocket)
 	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, "ok\n")
 	})
-	return &http.Server{
-		Handler: routes, MaxHeaderBytes: maxHTTPHeader,
-		ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, IdleTimeout: httpTimeout,
+	if rest != nil {
+		routes.Handle("/", rest)
 	}
+	server := &http.Server{
+		Handler: routes, MaxHeaderBytes: maxHTTPHeader, ConnContext: withVisitor, ErrorLog: log.New(quietLog{}, "", 0),
+		ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, IdleTimeout: httpTimeout,
+		// A WebSocket needs its connection to itself.
+		Protocols: new(http.Protocols),
+	}
+	if server.Protocols.SetHTTP1(true); secured {
+		server.TLSConfig = &tls.Config{GetCertificate: s.certificates.get, MinVersion: tls.VersionTLS12}
+	}
+	return server
 }
 
-// ticketDesk answers requests to join.
-type ticketDesk struct {
-	key          Key
-	room         string
-	authenticate func(*http.Request) (string, error)
+// quietLog leaves out what any stranger can cause.
+type quietLog struct{}
+
+func (quietLog) Write(line []byte) (int, error) {
+	if !strings.HasPrefix(string(line), "http: TLS handshake error") {
+		log.Printf("%s", line)
+	}
+	return len(line), nil
 }
 
-type joinReply struct {
-	Version int    `json:"version"`
-	Ticket  string `json:"ticket,omitempty"`
-	Error   string `json:"error,omitempty"`
+// share adds a route that pages of the allowed origins may use.
+func (s *Server) share(routes *http.ServeMux, method, path string, serve http.HandlerFunc) {
+	guarded := func(w http.ResponseWriter, r *http.Request) {
+		origin, header := r.Header.Get("Origin"), w.Header()
+		// Any page may read that it was refused, or its author would see only that the fetch failed.
+		if header.Set("Vary", "Origin"); origin != "" {
+			header.Set("Access-Control-Allow-Origin", origin)
+		}
+		switch {
+		case r.Method == http.MethodOptions:
+			header.Set("Access-Control-Allow-Headers", "Authorization")
+			header.Set("Access-Control-Max-Age", "600")
+			w.WriteHeader(http.StatusNoContent)
+		case !s.origins.allowHTTP(r):
+			refuse(w, http.StatusForbidden, tickwire.Refused, "pages from "+origin+" may not connect; add it to the server's Origins")
+		default:
+			serve(w, r)
+		}
+	}
+	routes.HandleFunc(method+" "+path, guarded)
+	routes.HandleFunc(http.MethodOptions+" "+path, guarded)
 }
 
-func admitGuest(*http.Request) (string, error) {
-	return "guest-" + strings.ToLower(rand.Text()[:13]), nil
+// reply is the JSON of every route.
+type reply struct {
+	Version      int                `json:"version"`
+	Ticket       string             `json:"ticket,omitempty"`
+	Error        string             `json:"error,omitempty"`
+	Reason       tickwire.Reason    `json:"reason,omitempty"`
+	UDP          string             `json:"udp,omitempty"`
+	WebTransport *webTransportReply `json:"webtransport,omitempty"`
 }
 
-func (d *ticketDesk) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	status, reply := d.answer(r)
-	reply.Version = secure.Version
+type webTransportReply struct {
+	URL    string   `json:"url"`
+	Hashes []string `json:"hashes,omitempty"`
+}
+
+func answer(w http.ResponseWriter, status int, r reply) {
+	r.Version = secure.Version
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(reply) // the client has gone
+	_ = json.NewEncoder(w).Encode(r) // the client has gone
 }
 
-func (d *ticketDesk) answer(r *http.Request) (int, joinReply) {
-	if d.authenticate == nil {
-		return http.StatusForbidden, joinReply{Error: "this server takes only tickets from the game's backend"}
+func refuse(w http.ResponseWriter, status int, reason tickwire.Reason, why string) {
+	answer(w, status, reply{Error: why, Reason: reason})
+}
+
+func (s *Server) serveTransports(w http.ResponseWriter, r *http.Request) {
+	name, port := s.publicName, s.publicPort
+	if name == "" {
+		// A browser may take localhost to be ::1 for QUIC, and try no other.
+		if name = hostName(publicHost(r)); name == "" || isLoopback(name) {
+			local := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
+			if name == "" || local.IP.IsLoopback() {
+				name = local.IP.String()
+			}
+		}
 	}
-	player, err := d.authenticate(r)
-	if err != nil {
-		return http.StatusForbidden, joinReply{Error: err.Error()}
+	offer := reply{UDP: net.JoinHostPort(name, strconv.Itoa(port))}
+	if s.quic != nil {
+		offer.WebTransport = &webTransportReply{
+			URL: "https://" + net.JoinHostPort(name, strconv.Itoa(port+1)) + "/" + carrier.Route, Hashes: s.certificates.hashes(),
+		}
 	}
-	ticket, err := d.key.Ticket(player, d.room, ticketLifetime)
-	if err != nil {
-		return http.StatusInternalServerError, joinReply{Error: err.Error()}
+	answer(w, http.StatusOK, offer)
+}
+
+func (s *Server) serveWebSocket(w http.ResponseWriter, r *http.Request) {
+	v := r.Context().Value(visitorKey{}).(*visitor)
+	if conn, err := ws.Accept(w, r, v); err == nil {
+		// The request's own goroutine has a deep stack and buffers, which a long connection would keep.
+		go s.hub.Serve(conn, s.conditions, v.admit)
 	}
-	return http.StatusOK, joinReply{Ticket: ticket}
 }

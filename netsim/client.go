@@ -24,7 +24,7 @@ type Client struct {
 	connector *native.Connector
 	addr      netip.AddrPort
 	up, down  *impair.Path
-	dialledAt time.Duration
+	giveUpAt  time.Duration
 	frame     func()
 	err       error
 	ledger    *ledger
@@ -44,6 +44,8 @@ func (n *Network) Join(player string) (*Client, error) { return n.JoinWith(n.gam
 // a generic client.
 func (n *Network) JoinWith(game *tickwire.Game, player string) (*Client, error) {
 	options := driver.ClientOptions{Now: func() time.Duration { return n.now }, Problems: n.reporting()}
+	var c *Client
+	options.Redial = func(core driver.Client, pass string) { c.redial(core, pass) }
 	var book *ledger
 	if options.FirstNumber = n.hooks.FirstNumber; n.hooks.Strict {
 		book = &ledger{player: player, report: n.report}
@@ -58,17 +60,36 @@ func (n *Network) JoinWith(game *tickwire.Game, player string) (*Client, error) 
 		return nil, err
 	}
 	conditions := impair.Conditions(n.conditions)
-	c := &Client{
-		Client: client.(*tickwire.Client), network: n, player: player, core: core, dialledAt: n.now, handshaking: true, ledger: book,
+	c = &Client{
+		Client: client.(*tickwire.Client), network: n, player: player, ledger: book,
 		up: impair.NewPath(conditions, n.random.Uint64()), down: impair.NewPath(conditions, n.random.Uint64()),
 	}
-	if c.connector, err = native.NewConnector(core, ticket, n.secrets, (*wire)(c)); err != nil {
+	if err := c.dial(core, ticket, joinTimeout); err != nil {
 		return nil, err
 	}
-	c.ChangeAddress()
 	n.clients = append(n.clients, c)
-	c.upkeep()
 	return c, nil
+}
+
+func (c *Client) dial(core driver.Client, ticket secure.Ticket, patience time.Duration) (err error) {
+	n := c.network
+	if c.connector, err = native.NewConnector(core, ticket, n.secrets, (*wire)(c)); err != nil {
+		return err
+	}
+	c.core, c.giveUpAt, c.handshaking, c.done = core, n.now+patience, true, false
+	c.ChangeAddress()
+	c.upkeep()
+	return nil
+}
+
+func (c *Client) redial(core driver.Client, pass string) {
+	ticket, err := secure.ParseTicket(pass)
+	if err == nil {
+		err = c.dial(core, ticket, driver.ResumePatience)
+	}
+	if err != nil {
+		core.Fail(err)
+	}
 }
 
 // Joined reports whether the first state has come.
@@ -138,7 +159,7 @@ func (c *Client) upkeep() {
 	if _, err := c.core.Progress(); c.handshaking && err != nil {
 		c.handshaking, c.done = false, true
 	}
-	if c.handshaking = c.handshaking && c.connector.Handshake(now); c.handshaking && now-c.dialledAt > joinTimeout {
+	if c.handshaking = c.handshaking && c.connector.Handshake(now); c.handshaking && now > c.giveUpAt {
 		c.core.Fail(native.NoAnswer{Addr: c.addr})
 	}
 	c.core.Upkeep()

@@ -76,7 +76,9 @@ func init() {
 	simhook.New = func(game, options any, hooks simhook.Hooks) (any, error) {
 		return newNetwork(game.(*tickwire.Game), options.(Options), hooks)
 	}
-	simhook.Inside = func(network any) *native.Acceptor { return &network.(*Network).acceptor }
+	simhook.Inside = func(network any) (driver.Server, *secure.Gate) {
+		return network.(*Network).core, network.(*Network).acceptor.Gate
+	}
 }
 
 func newNetwork(game *tickwire.Game, options Options, hooks simhook.Hooks) (*Network, error) {
@@ -104,10 +106,12 @@ func newNetwork(game *tickwire.Game, options Options, hooks simhook.Hooks) (*Net
 	}
 	n.core, n.world = core, world.(*tickwire.World)
 	n.runner = runner{network: n, outlets: make([]outlet, max(hooks.Workers, 1))}
-	n.acceptor = native.Acceptor{Gate: gate, Core: core, Tap: hooks.Tap}
+	var outlets []native.Outlet
 	for i := range n.runner.outlets {
-		n.acceptor.Outlets = append(n.acceptor.Outlets, &n.runner.outlets[i])
+		outlets = append(outlets, &n.runner.outlets[i])
 	}
+	route := func(string) (native.Room, []native.Outlet) { return core, outlets }
+	n.acceptor = native.Acceptor{Gate: gate, Route: route, Replies: outlets[0], Tap: hooks.Tap}
 	return n, nil
 }
 

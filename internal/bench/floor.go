@@ -51,15 +51,19 @@ func startFloor(s setup, onTick func(time.Duration)) (*subject, error) {
 		return nil, err
 	}
 	core := &floorCore{floorSetup: *s.Floor, period: time.Second / time.Duration(s.Config.TickRate)}
-	server, err := realtime.Serve(core, socket, s.Floor.Key, onTick)
+	hub, err := realtime.NewHub(socket, s.Floor.Key)
+	if err != nil {
+		return nil, err
+	}
+	room, err := hub.Open("", core, onTick)
 	if err != nil {
 		return nil, err
 	}
 	return &subject{
-		addr: socket.Addr().String(), close: server.Close,
+		addr: socket.Addr().String(), close: hub.Close,
 		traffic: func() traffic {
-			stats := server.Stats()
-			return traffic{stats.PacketsIn, stats.PacketsOut, stats.BytesIn, stats.BytesOut, stats.Ticks}
+			ticks, stats := room.Stats().Ticks, hub.Stats()
+			return traffic{stats.PacketsIn, stats.PacketsOut, stats.BytesIn, stats.BytesOut, ticks}
 		},
 	}, nil
 }
@@ -69,7 +73,9 @@ func (f *floorCore) Shutdown(time.Duration)                     { f.paths = nil 
 func (f *floorCore) Stats() driver.Stats                        { return driver.Stats{Connections: len(f.paths)} }
 func (f *floorCore) Receive(driver.Conn, time.Duration, []byte) {}
 
-func (f *floorCore) Connect(_ time.Duration, _, _ string, path driver.Path) driver.Conn {
+func (f *floorCore) Drop(driver.Conn, time.Duration, bool) {}
+
+func (f *floorCore) Connect(_ time.Duration, _ driver.Claim, path driver.Path) driver.Conn {
 	f.paths = append(f.paths, path)
 	return f
 }

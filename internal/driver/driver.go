@@ -7,6 +7,8 @@ package driver
 import (
 	"errors"
 	"time"
+
+	"github.com/tickwire/tickwire/internal/schema"
 )
 
 // A transport wraps one of these in a failure that is not a plain refusal.
@@ -16,14 +18,28 @@ var (
 	ErrTimeout      = errors.New("timed out")
 )
 
+// Failure is a refusal, or a failure of one of those kinds, in words for the player.
+type Failure struct {
+	Kind   error
+	Detail string
+}
+
+func (f Failure) Error() string { return f.Detail }
+func (f Failure) Unwrap() error { return f.Kind }
+
+// ResumePatience is how long one attempt to resume waits for an answer.
+const ResumePatience = 5 * time.Second
+
 // Server is the core of one world's server. One goroutine at a time uses it.
 type Server interface {
 	// Period is the time between ticks.
 	Period() time.Duration
 	// Connect takes a client whose identity the transport has proven.
-	Connect(now time.Duration, player, room string, path Path) Conn
+	Connect(now time.Duration, claim Claim, path Path) Conn
 	// Receive takes a packet, which is valid during the call, and when it arrived.
 	Receive(from Conn, at time.Duration, packet []byte)
+	// Drop says that a transport has ended, and whether the client meant to leave.
+	Drop(from Conn, at time.Duration, left bool)
 	// Tick runs one step of the game and sends its result.
 	Tick(now time.Duration, runner Runner)
 	// Shutdown starts closing every connection. Ticks finish the job.
@@ -43,22 +59,6 @@ type Stats struct {
 	Encoded, Deferred uint64
 	// History counts the parts of entities whose past is being kept.
 	History int
-}
-
-// Conn is the core's end of a connection.
-type Conn any
-
-// Path is the transport's end of a connection.
-type Path interface {
-	// Size gives the largest packet, from 1,024 to 8,000 bytes, and how many
-	// bytes the transport and the network add to each.
-	Size() (maxPacket, overhead int)
-	// Send never blocks. Different paths are sent on by different workers at once.
-	Send(worker int, packet []byte)
-	// Bytes counts what the transport has received and sent, with its own headers.
-	Bytes() (in, out uint64)
-	// Close says that the core is done with the path.
-	Close()
 }
 
 // Runner runs independent jobs, on one worker or several.
@@ -136,6 +136,9 @@ type ClientOptions struct {
 	Problems Problems
 	// Wait blocks until the transport has stopped.
 	Wait func()
+	// Redial, if set, starts a new connection for a core, with a pass as its ticket.
+	// It does not wait, and reports failure to the core.
+	Redial func(core Client, pass string)
 	Study
 }
 
@@ -144,6 +147,8 @@ type ClientOptions struct {
 var (
 	NewServer func(game any, options ServerOptions) (core Server, world any, err error)
 	NewClient func(game any, options ClientOptions) (core Client, client any, err error)
+	// Schema returns that of a *Game, or what a *Client has been sent.
+	Schema func(gameOrClient any) (*schema.Schema, error)
 	// Compare describes how a client's world differs from what its server
 	// means it to hold, or returns nil.
 	Compare func(server Server, client any) error

@@ -33,6 +33,8 @@ const (
 	// stallAfter is how much longer than two round trips a packet may await
 	// its verdict before the link sends only keep-alives.
 	stallAfter = time.Second
+	// A stream loses nothing, so what is sent into a stall only delays what is newer.
+	streamStallAfter = 250 * time.Millisecond
 )
 
 // Handler takes what a link receives.
@@ -53,6 +55,8 @@ type Config struct {
 	// MaxPacket is the transport's packet size, and Overhead what the layers
 	// below add to each packet, both in bytes.
 	MaxPacket, Overhead int
+	// Stream says that the transport delivers every packet, in order.
+	Stream bool
 	// MaxRate caps the bytes sent in a second.
 	MaxRate int
 	// Period is the usual time between sends.
@@ -142,7 +146,11 @@ func (l *Link) TimedOut(now time.Duration) bool {
 // Budget returns how many bytes may be sent now. At zero, only keep-alives go.
 func (l *Link) Budget(now time.Duration) int {
 	credit := l.budget.refill(now)
-	if l.Full() || l.inFlight.Len() > 0 && now-l.inFlight.At(0).at > stallAfter+2*l.estimate.rtt+l.config.Period {
+	patience := stallAfter + 2*l.estimate.rtt
+	if l.config.Stream {
+		patience = streamStallAfter + l.estimate.rtt
+	}
+	if l.Full() || l.inFlight.Len() > 0 && now-l.inFlight.At(0).at > patience+l.config.Period {
 		return 0
 	}
 	return max(credit, 0)

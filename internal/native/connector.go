@@ -27,7 +27,7 @@ type Connector struct {
 	// mu is never held while calling the core, which calls back with its own lock held.
 	mu      sync.Mutex
 	dialer  *secure.Dialer
-	traffic Traffic
+	traffic driver.Traffic
 	buf     [secure.MaxDatagram]byte
 }
 
@@ -96,8 +96,8 @@ func (NoAnswer) Is(target error) bool { return target == driver.ErrTimeout }
 
 type clientPath Connector
 
-func (p *clientPath) Size() (maxPacket, overhead int) {
-	return secure.MaxPayload, networkOverhead + secure.ClientHeader + secure.TagSize
+func (p *clientPath) Medium() driver.Medium {
+	return driver.Medium{Transport: driver.UDP, MaxPacket: secure.MaxPayload, Overhead: networkOverhead + secure.ClientHeader + secure.TagSize}
 }
 
 func (p *clientPath) Send(_ int, packet []byte) {

@@ -13,6 +13,7 @@ import (
 	"github.com/tickwire/tickwire/internal/driver"
 	"github.com/tickwire/tickwire/internal/impair"
 	"github.com/tickwire/tickwire/internal/link"
+	"github.com/tickwire/tickwire/internal/mono"
 	"github.com/tickwire/tickwire/internal/native"
 	"github.com/tickwire/tickwire/internal/secure"
 	"github.com/tickwire/tickwire/internal/udp"
@@ -78,7 +79,7 @@ func Dial(ctx context.Context, core driver.Client, addr netip.AddrPort, ticket s
 	}
 	crowded := clients.Add(1) > maxReaders
 	go c.keepAlive()
-	if err := c.join(ctx, addr, Now()+patience); err != nil {
+	if err := c.join(ctx, addr, mono.Now()+patience); err != nil {
 		c.Done()
 		c.Wait()
 		return nil, err
@@ -94,8 +95,8 @@ func (c *Client) join(ctx context.Context, addr netip.AddrPort, deadline time.Du
 	poll := time.NewTicker(joinPoll)
 	defer poll.Stop()
 	for {
-		unanswered := c.connector.Handshake(Now())
-		if unanswered && Now() > deadline {
+		unanswered := c.connector.Handshake(mono.Now())
+		if unanswered && mono.Now() > deadline {
 			return native.NoAnswer{Addr: addr}
 		}
 		if joined, err := c.core.Progress(); joined {
@@ -132,7 +133,7 @@ func (c *Client) awaitFarewell(ctx context.Context) {
 func (c *Client) Pull() { c.conn.Pull(c.receive) }
 
 func (c *Client) receive(age time.Duration, datagram []byte) {
-	now := max(Now()-age, 1)
+	now := max(mono.Now()-age, 1)
 	if c.connector.Receive(now, datagram) {
 		c.heardAt.Store(int64(now))
 	}
@@ -163,13 +164,16 @@ func (c *Client) keepAlive() {
 
 // Write sends a datagram for the connector.
 func (c *Client) Write(datagram []byte) {
-	if now, heard := Now(), time.Duration(c.heardAt.Load()); heard != 0 && now-heard > rebindAfter {
+	if now, heard := mono.Now(), time.Duration(c.heardAt.Load()); heard != 0 && now-heard > rebindAfter {
 		c.heardAt.Store(int64(now))
 		_ = c.conn.Rebind() // failing that, the old socket stays
 	}
 	c.conn.Write(datagram)
 	c.idle.Reset(link.KeepAlive)
 }
+
+// SetConditions replaces those of Dial.
+func (c *Client) SetConditions(conditions impair.Conditions) { c.conn.SetConditions(conditions) }
 
 // Done has the socket closed.
 func (c *Client) Done() { c.finish.Do(func() { close(c.finished) }) }

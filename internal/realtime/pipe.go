@@ -10,23 +10,23 @@ import (
 
 	"github.com/tickwire/tickwire/internal/driver"
 	"github.com/tickwire/tickwire/internal/link"
+	"github.com/tickwire/tickwire/internal/mono"
 	"github.com/tickwire/tickwire/internal/secure"
 )
 
-// maxLocalPackets bounds each queue of a pipe. Beyond it packets are lost, as
-// on any network, so that neither side waits for the other.
+// maxLocalPackets bounds what waits for a pipe's client. Beyond it packets are lost,
+// as on any network, so that the tick never waits.
 const maxLocalPackets = 4096
 
 type localPacket struct {
-	conn driver.Conn
 	at   time.Duration
 	data []byte
 }
 
 // Pipe is the transport of a client in the server's own process.
 type Pipe struct {
-	server   *Server
-	conn     driver.Conn
+	room     *Room
+	port     *port
 	toClient chan localPacket
 	up, down atomic.Uint64 // bytes
 	finish   sync.Once
@@ -35,16 +35,18 @@ type Pipe struct {
 }
 
 // NewPipe returns a pipe, which Join connects.
-func (s *Server) NewPipe() *Pipe {
+func (r *Room) NewPipe() *Pipe {
 	return &Pipe{
-		server: s, toClient: make(chan localPacket, maxLocalPackets),
+		room: r, toClient: make(chan localPacket, maxLocalPackets),
 		finished: make(chan struct{}), stopped: make(chan struct{}),
 	}
 }
 
 // Join returns once the client's core has joined.
-func (p *Pipe) Join(ctx context.Context, core driver.Client, player, room string) error {
-	if err := p.server.Do(func() { p.conn = p.server.core.Connect(Now(), player, room, pipeEnd{p, false}) }); err != nil {
+func (p *Pipe) Join(ctx context.Context, core driver.Client, player string) error {
+	if err := p.room.Do(func() {
+		p.port = &port{conn: p.room.core.Connect(mono.Now(), driver.Claim{Player: player, Room: p.room.name}, pipeEnd{p, false})}
+	}); err != nil {
 		return err
 	}
 	core.Start(pipeEnd{p, true})
@@ -89,17 +91,20 @@ type pipeEnd struct {
 	client bool
 }
 
-// Size is that of UDP, so that the host's game behaves as the guests' does.
-func (pipeEnd) Size() (maxPacket, overhead int) { return secure.MaxPayload, 0 }
+// Medium has the size of UDP, so that the host's game behaves as the guests' does.
+func (pipeEnd) Medium() driver.Medium {
+	return driver.Medium{Transport: driver.InProcess, MaxPacket: secure.MaxPayload}
+}
 
 func (e pipeEnd) Send(_ int, packet []byte) {
-	queue, sent := e.toClient, &e.down
 	if e.client {
-		queue, sent = e.server.local, &e.up
+		e.up.Add(uint64(len(packet)))
+		e.room.inbox.post(e.port, mono.Now(), packet)
+		return
 	}
-	sent.Add(uint64(len(packet)))
+	e.down.Add(uint64(len(packet)))
 	select {
-	case queue <- localPacket{e.conn, Now(), slices.Clone(packet)}:
+	case e.toClient <- localPacket{mono.Now(), slices.Clone(packet)}:
 	default:
 	}
 }

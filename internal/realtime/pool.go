@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/internal/driver"
+	"github.com/tickwire/tickwire/internal/mono"
 	"github.com/tickwire/tickwire/internal/udp"
 )
 
@@ -81,8 +82,8 @@ func (p *pool) Run(job driver.Job, items int) {
 }
 
 func (p *pool) work(worker int) {
-	start := Now()
-	for now := start; ; now = Now() {
+	start := mono.Now()
+	for now := start; ; now = mono.Now() {
 		first := int(p.next.Add(stride)) - stride
 		if first >= p.items {
 			break
@@ -90,5 +91,5 @@ func (p *pool) work(worker int) {
 		p.job.Do(now, worker, first, min(first+stride, p.items))
 	}
 	p.writers[worker].Flush()
-	p.busy.Add(int64(Now() - start))
+	p.busy.Add(int64(mono.Now() - start))
 }

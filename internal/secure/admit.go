@@ -70,18 +70,12 @@ func (g *Gate) admit(now time.Duration, from netip.AddrPort, dial dialID, ticket
 	if a := g.pending.find(ticket.id, dial); a != nil {
 		return g.answer(a)
 	}
-	switch wall := g.clock().UnixNano(); {
-	case ticket.expiry <= max(wall, g.spent.horizon) || ticket.issued < g.created:
-		return g.refuse(dial, reasonExpired)
-	case ticket.issued > wall+int64(maxClockSkew):
-		return g.refuse(dial, reasonInvalid)
-	case len(g.sessions) >= g.maxSessions:
-		return g.refuse(dial, reasonFull)
-	case ticket.issued > wall || !g.pending.hasRoom(ticket.id) || !g.bucket.take(now):
-		g.drops.Excess++
+	if why, wait := g.judge(now, ticket); why != 0 {
+		return g.refuse(dial, why)
+	} else if wait {
 		return nil
 	}
-	a := &attempt{ticket: ticket.id, expiry: ticket.expiry, dial: dial, deadline: now + pendingTimeout}
+	a := &attempt{ticket: ticket.id, expiry: ticket.expiry, dial: dial, deadline: now + pendingTimeout, pass: g.passes[ticket.id]}
 	if err := g.respond(a, from, ticket, hello); err != nil && !errors.Is(err, ErrTicketInvalid) {
 		g.drops.Excess++ // our own randomness failed, so the client may retry
 		return nil
@@ -89,6 +83,22 @@ func (g *Gate) admit(now time.Duration, from netip.AddrPort, dial dialID, ticket
 	// A failed attempt is kept too, or one ticket could drain the bucket.
 	g.pending.add(a)
 	return g.answer(a)
+}
+
+// judge says why a ticket that is authentic and unspent is refused, or has to wait.
+func (g *Gate) judge(now time.Duration, ticket grant) (why reason, wait bool) {
+	switch wall := g.clock().UnixNano(); {
+	case g.passes[ticket.id] == nil && (ticket.expiry <= max(wall, g.spent.horizon) || ticket.issued < g.created):
+		return reasonExpired, false
+	case ticket.issued > wall+int64(maxClockSkew):
+		return reasonInvalid, false
+	case len(g.sessions)+g.guests >= g.maxSessions:
+		return reasonFull, false
+	case ticket.issued > wall || !g.pending.hasRoom(ticket.id) || !g.bucket.take(now):
+		g.drops.Excess++
+		return 0, true
+	}
+	return 0, false
 }
 
 // answer is the same for every copy of a hello.
@@ -122,7 +132,7 @@ func (g *Gate) respond(a *attempt, from netip.AddrPort, ticket grant, hello []by
 		return err
 	}
 	a.welcome = newMACKey(ticket.psk).sign(welcome)
-	a.session = &Session{Claims: ticket.Claims, addr: from, attempt: a, dial: a.dial, channel: newChannel(id, toClient, fromClient)}
+	a.session = &Session{Claims: ticket.Claims, Resumes: a.pass, addr: from, attempt: a, dial: a.dial, channel: newChannel(id, toClient, fromClient)}
 	g.sessions[id] = a.session
 	return nil
 }
@@ -139,8 +149,16 @@ func (g *Gate) complete(now time.Duration, s *Session) (refusal []byte, ok bool)
 		g.drops.Refused++
 		return s.channel.sealCopy(typeRefusal, g.reply[:], ServerHeader, []byte{byte(why)}), false
 	}
-	g.pending.settle(a.ticket)
-	g.spent.add(a.ticket, a.dial, a.expiry)
+	g.spend(a)
 	s.attempt, a.session = nil, nil
 	return nil, true
+}
+
+// spend ends the race for an attempt's ticket. A pass's attempts go on counting
+// against it, which is all that limits its rate.
+func (g *Gate) spend(a *attempt) {
+	if g.pending.settle(a.ticket); a.pass == nil {
+		delete(g.pending.byTicket, a.ticket)
+		g.spent.add(a.ticket, a.dial, a.expiry)
+	}
 }

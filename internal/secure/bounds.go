@@ -45,6 +45,7 @@ type attempt struct {
 	deadline time.Duration
 	welcome  []byte   // nil if the Noise message was bad
 	session  *Session // nil then too, and once it has opened
+	pass     *Pass    // if that is what its ticket is
 	lost     bool     // its ticket has been spent
 }
 
@@ -78,7 +79,6 @@ func (p *pendingSet) settle(id ticketID) {
 	for _, a := range p.byTicket[id] {
 		a.lost = true
 	}
-	delete(p.byTicket, id)
 }
 
 func (p *pendingSet) popExpired(now time.Duration) *attempt {

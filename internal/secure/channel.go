@@ -28,8 +28,9 @@ type channel struct {
 	sealer, opener cipher.AEAD
 	sent           uint32
 	id             uint32
-	nonce          [nonceSize]byte // a local would escape through cipher.AEAD
-	window         window
+	// Locals would escape through cipher.AEAD.
+	sealNonce, openNonce [nonceSize]byte
+	window               window
 }
 
 func newChannel(id uint32, send, receive *noise.CipherState) channel {
@@ -49,9 +50,9 @@ func (c *channel) seal(t packetType, buf []byte, header, n int) int {
 	if header == ClientHeader {
 		binary.BigEndian.PutUint32(buf[ServerHeader:], c.id)
 	}
-	binary.BigEndian.PutUint32(c.nonce[nonceSize-4:], c.sent)
+	binary.BigEndian.PutUint32(c.sealNonce[nonceSize-4:], c.sent)
 	c.sent++
-	c.sealer.Seal(buf[header:header], c.nonce[:], buf[header:header+n], buf[:header])
+	c.sealer.Seal(buf[header:header], c.sealNonce[:], buf[header:header+n], buf[:header])
 	return len(buf)
 }
 
@@ -87,8 +88,8 @@ func (c *channel) open(datagram []byte, header int, drops *Drops) (payload []byt
 		drops.Replayed++
 		return nil, false, false
 	}
-	binary.BigEndian.PutUint32(c.nonce[nonceSize-4:], counter)
-	payload, err := c.opener.Open(datagram[header:header], c.nonce[:], datagram[header:], datagram[:header])
+	binary.BigEndian.PutUint32(c.openNonce[nonceSize-4:], counter)
+	payload, err := c.opener.Open(datagram[header:header], c.openNonce[:], datagram[header:], datagram[:header])
 	if err != nil || counter >= maxPackets {
 		drops.Forged++
 		return nil, false, false

@@ -20,7 +20,10 @@ func eachWay(t *testing.T, test func(t *testing.T, w way)) {
 	})
 	t.Run("to client", func(t *testing.T) {
 		d, s := newRig(t).connect()
-		test(t, way{ServerHeader, &s.channel, &d.channel, s.Seal, d.Drops, func(b []byte) ([]byte, bool) {
+		test(t, way{ServerHeader, &s.channel, &d.channel, func(buf []byte, n int) int {
+			size, _ := s.Seal(buf, n)
+			return size
+		}, d.Drops, func(b []byte) ([]byte, bool) {
 			payload, _, ok := d.Receive(0, b)
 			return payload, ok
 		}})

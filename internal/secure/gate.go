@@ -30,6 +30,8 @@ type GateConfig struct {
 type Gate struct {
 	sessions map[uint32]*Session // by connection id, pending ones too
 	drops    Drops
+	guests   int
+	passes   map[ticketID]*Pass
 
 	keys        serverKeys
 	rand        io.Reader
@@ -75,6 +77,7 @@ func NewGate(c GateConfig) (*Gate, error) {
 	}
 	return &Gate{
 		sessions:    map[uint32]*Session{},
+		passes:      map[ticketID]*Pass{},
 		keys:        keys,
 		rand:        c.Rand,
 		clock:       c.Clock,

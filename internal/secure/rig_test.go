@@ -135,7 +135,8 @@ func clientPacket(d *Dialer, payload string) []byte {
 
 func serverPacket(s *Session, payload string) []byte {
 	buf := make([]byte, MaxDatagram)
-	return buf[:s.Seal(buf, copy(buf[ServerHeader:], payload))]
+	size, _ := s.Seal(buf, copy(buf[ServerHeader:], payload))
+	return buf[:size]
 }
 
 func flip(datagram []byte, bit int) []byte {

@@ -3,6 +3,7 @@ package secure
 import (
 	"crypto/hmac"
 	"net/netip"
+	"sync"
 	"time"
 )
 
@@ -22,13 +23,17 @@ type Session struct {
 	// What every packet touches comes first.
 
 	// User is the caller's own.
-	User    any
+	User any
+	// sealing guards the address, and the channel's sending half.
+	sealing sync.Mutex
 	addr    netip.AddrPort
 	attempt *attempt // nil once open
 	channel channel
 
 	// Claims come from the client's ticket.
 	Claims Claims
+	// Resumes is that ticket, if it is a pass.
+	Resumes *Pass
 
 	dial          dialID
 	moves         uint32 // part of each challenge, so old answers die with a move
@@ -37,15 +42,22 @@ type Session struct {
 }
 
 // Addr returns the address at which the client last proved it can receive.
-func (s *Session) Addr() netip.AddrPort { return s.addr }
+func (s *Session) Addr() netip.AddrPort {
+	s.sealing.Lock()
+	defer s.sealing.Unlock()
+	return s.addr
+}
 
 // Seal encrypts the payload at buf[ServerHeader:ServerHeader+n] in place and
-// returns the datagram's length. It returns 0 if the session is exhausted, n
-// exceeds MaxPayload, or buf has no capacity for the tag.
+// returns the datagram's length and where it goes. The length is 0 if the session
+// is exhausted, n exceeds MaxPayload, or buf has no capacity for the tag.
 //
-// Different sessions may be sealed at once, but not during [Gate.Receive].
-func (s *Session) Seal(buf []byte, n int) int {
-	return s.channel.seal(typeData, buf, ServerHeader, n)
+// Any goroutine may call it, also during [Gate.Receive].
+func (s *Session) Seal(buf []byte, n int) (size int, to netip.AddrPort) {
+	s.sealing.Lock()
+	size, to = s.channel.seal(typeData, buf, ServerHeader, n), s.addr
+	s.sealing.Unlock()
+	return size, to
 }
 
 // pathProof depends on the address and not on the time, so an answer is good
@@ -60,6 +72,8 @@ func (g *Gate) challenge(now time.Duration, s *Session, to netip.AddrPort) []byt
 		return nil
 	}
 	s.nextChallenge = now + challengeInterval
+	s.sealing.Lock()
+	defer s.sealing.Unlock()
 	return s.channel.sealCopy(typePath, g.reply[:], ServerHeader, g.pathProof(s, to))
 }
 
@@ -70,7 +84,9 @@ func (g *Gate) receiveAnswer(s *Session, from netip.AddrPort, answer []byte) {
 	case s.wrongAnswers >= maxWrongAnswers:
 		g.drops.Forged++
 	case hmac.Equal(answer, g.pathProof(s, from)):
+		s.sealing.Lock()
 		s.addr = from
+		s.sealing.Unlock()
 		s.moves++
 	default:
 		s.wrongAnswers++

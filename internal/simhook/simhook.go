@@ -2,7 +2,10 @@
 // adding to what it promises to games.
 package simhook
 
-import "github.com/tickwire/tickwire/internal/native"
+import (
+	"github.com/tickwire/tickwire/internal/driver"
+	"github.com/tickwire/tickwire/internal/secure"
+)
 
 // Hooks are the extra options of a network.
 type Hooks struct {
@@ -24,5 +27,5 @@ type Hooks struct {
 // its own Options and *Network.
 var (
 	New    func(game, options any, hooks Hooks) (network any, err error)
-	Inside func(network any) *native.Acceptor
+	Inside func(network any) (driver.Server, *secure.Gate)
 )

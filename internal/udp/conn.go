@@ -7,18 +7,16 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/delay"
 	"github.com/tickwire/tickwire/internal/impair"
 )
-
-// maxClientHeld bounds the datagrams that an impaired Conn has in flight, both ways together.
-const maxClientHeld = 4096
 
 // Conn is the client's end. Its methods are safe for concurrent use.
 type Conn struct {
 	server  netip.AddrPort
 	socket  atomic.Pointer[net.UDPConn]
 	direct  atomic.Pointer[directSocket] // in its place, after Detach
-	line    *delayLine                   // nil without impairment
+	network *delay.Duplex
 	readers sync.WaitGroup
 
 	lifecycle sync.Mutex // orders Rebind and Close
@@ -40,34 +38,31 @@ func Dial(addr netip.AddrPort, c impair.Conditions, seed uint64, receive func(da
 		return nil, err
 	}
 	conn := &Conn{server: unmap(addr), receive: receive}
-	if c != (impair.Conditions{}) {
-		up, down := impair.NewPath(c, seed), impair.NewPath(c, ^seed)
-		route := func(p parcel) *impair.Path {
-			if p.inbound {
-				return down
-			}
-			return up
-		}
-		conn.line = newDelayLine(maxClientHeld, route, conn.deliver, func() {})
-	}
+	conn.network = delay.NewDuplex(seed, conn.deliver)
+	conn.network.Set(c)
 	if err := conn.Rebind(); err != nil {
-		if conn.line != nil {
-			conn.line.close()
-		}
+		conn.network.Close()
 		return nil, err
 	}
 	return conn, nil
 }
 
 // Write sends a datagram. Any failure, such as an ICMP refusal, counts as loss.
-func (c *Conn) Write(datagram []byte) { c.forward(parcel{data: datagram}) }
+func (c *Conn) Write(datagram []byte) { c.forward(datagram, false) }
+
+// SetConditions replaces those of Dial. They should pass Validate.
+func (c *Conn) SetConditions(conditions impair.Conditions) {
+	if c.network.Set(conditions); c.network.Impaired() && c.direct.Load() != nil {
+		_ = c.Rebind() // failing that, only what is sent is impaired
+	}
+}
 
 // Detach stops the reading goroutine, where the system allows that and the network
 // is not impaired. Until the next Rebind, datagrams then wait for Pull.
 func (c *Conn) Detach() {
 	c.lifecycle.Lock()
 	defer c.lifecycle.Unlock()
-	if c.line != nil || c.direct.Load() != nil {
+	if c.network.Impaired() || c.direct.Load() != nil {
 		return
 	}
 	if direct := takeOver(c.socket.Load()); direct != nil {
@@ -112,7 +107,7 @@ func (c *Conn) Rebind() error {
 	c.readers.Go(func() {
 		// The extra byte shows up an oversize datagram.
 		readUntilClosed(socket, make([]byte, MaxDatagram+1), func(_ netip.AddrPort, data []byte) {
-			c.forward(parcel{data: data, inbound: true})
+			c.forward(data, true)
 		})
 	})
 	return nil
@@ -124,9 +119,7 @@ func (c *Conn) Close() error {
 	c.lifecycle.Lock()
 	c.closed.Store(true)
 	c.lifecycle.Unlock()
-	if c.line != nil {
-		c.line.close()
-	}
+	c.network.Close()
 	defer c.readers.Wait()
 	if c.closeDirect() {
 		return nil
@@ -134,28 +127,24 @@ func (c *Conn) Close() error {
 	return c.socket.Load().Close()
 }
 
-func (c *Conn) forward(p parcel) {
-	switch {
-	case len(p.data) > MaxDatagram:
-	case c.line != nil:
-		c.line.send(p)
-	default:
-		c.deliver(p)
+func (c *Conn) forward(data []byte, inbound bool) {
+	if len(data) <= MaxDatagram {
+		c.network.Send(data, inbound)
 	}
 }
 
-func (c *Conn) deliver(p parcel) {
-	if !p.inbound {
+func (c *Conn) deliver(data []byte, inbound bool) {
+	if !inbound {
 		if direct := c.direct.Load(); direct != nil {
-			direct.write(p.data)
+			direct.write(data)
 		} else {
-			_, _ = c.socket.Load().Write(p.data)
+			_, _ = c.socket.Load().Write(data)
 		}
 		return
 	}
 	c.receiving.Lock()
 	defer c.receiving.Unlock()
 	if !c.closed.Load() {
-		c.receive(p.data)
+		c.receive(data)
 	}
 }

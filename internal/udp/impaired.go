@@ -4,7 +4,9 @@ import (
 	"net/netip"
 	"sync/atomic"
 
+	"github.com/tickwire/tickwire/internal/delay"
 	"github.com/tickwire/tickwire/internal/impair"
+	"github.com/tickwire/tickwire/internal/mono"
 )
 
 const (
@@ -14,14 +16,16 @@ const (
 	pathGeneration = 1 << 14
 )
 
+type parcel = delay.Parcel[netip.AddrPort]
+
 type impairedSocket struct {
 	Socket
-	outbound *delayLine
+	outbound *delay.Line[netip.AddrPort]
 	dropped  atomic.Uint64
 	closed   atomic.Bool
 
 	paths   pathTable // inbound
-	inbound hold
+	inbound delay.Hold[netip.AddrPort]
 	batch   []Datagram
 }
 
@@ -34,13 +38,13 @@ func Impair(s Socket, c impair.Conditions, seed uint64) Socket {
 	}
 	w := s.NewWriter()
 	paths := &pathTable{conditions: c, seed: seed}
-	route := func(p parcel) *impair.Path { return paths.get(p.peer) }
-	deliver := func(p parcel) { w.Queue(p.peer, copy(w.Buffer(), p.data)) }
+	route := func(p parcel) *impair.Path { return paths.get(p.Peer) }
+	deliver := func(p parcel) { w.Queue(p.Peer, copy(w.Buffer(), p.Data)) }
 	return &impairedSocket{
 		Socket:   s,
-		outbound: newDelayLine(maxServerHeld, route, deliver, w.Flush),
+		outbound: delay.NewLine(maxServerHeld, route, deliver, w.Flush),
 		paths:    pathTable{conditions: c, seed: ^seed},
-		inbound:  hold{limit: maxServerHeld},
+		inbound:  delay.Hold[netip.AddrPort]{Limit: maxServerHeld},
 	}
 }
 
@@ -49,12 +53,12 @@ func (s *impairedSocket) Read() (batch []Datagram, more bool) {
 		return nil, false
 	}
 	for _, d := range s.batch {
-		s.inbound.recycle(d.Data)
+		s.inbound.Recycle(d.Data)
 	}
 	fresh, more := s.Socket.Read()
-	now := clock()
+	now := mono.Now()
 	for _, d := range fresh {
-		s.dropped.Add(s.inbound.admit(s.paths.get(d.From), max(0, now-d.Age), parcel{peer: d.From, data: d.Data}))
+		s.dropped.Add(s.inbound.Admit(s.paths.get(d.From), max(0, now-d.Age), parcel{Peer: d.From, Data: d.Data}))
 	}
 
 	s.batch = s.batch[:0]
@@ -64,7 +68,7 @@ func (s *impairedSocket) Read() (batch []Datagram, more bool) {
 			return s.batch, more
 		}
 		p := s.inbound.Pop()
-		s.batch = append(s.batch, Datagram{From: p.peer, Data: p.data, Age: now - at})
+		s.batch = append(s.batch, Datagram{From: p.Peer, Data: p.Data, Age: now - at})
 	}
 	return s.batch, true
 }
@@ -74,7 +78,7 @@ func (s *impairedSocket) Dropped() uint64   { return s.Socket.Dropped() + s.drop
 
 func (s *impairedSocket) Close() error {
 	s.closed.Store(true)
-	s.outbound.close()
+	s.outbound.Close()
 	return s.Socket.Close()
 }
 
@@ -88,7 +92,7 @@ func (w *impairedWriter) Queue(to netip.AddrPort, n int) {
 		w.socket.dropped.Add(1)
 		return
 	}
-	w.socket.dropped.Add(w.socket.outbound.send(parcel{peer: to, data: w.scratch[:n]}))
+	w.socket.dropped.Add(w.socket.outbound.Send(parcel{Peer: to, Data: w.scratch[:n]}))
 }
 
 func (w *impairedWriter) Flush() {}

@@ -48,17 +48,6 @@ func TestClosingAnImpairedSocketSendsWhatItHolds(t *testing.T) {
 	client.expect(payload(3))
 }
 
-func TestAHoldIsBounded(t *testing.T) {
-	h, path := hold{limit: 5}, impair.NewPath(impair.Conditions{Duplicate: 1}, 1)
-	var overflow uint64
-	for range 4 {
-		overflow += h.admit(path, 0, parcel{})
-	}
-	if h.Len() != 5 || overflow != 3 {
-		t.Errorf("%d held and %d refused", h.Len(), overflow)
-	}
-}
-
 func TestThePathTableIsBoundedAndKeepsActivePeers(t *testing.T) {
 	var table pathTable
 	active := table.get(loopback6)

@@ -143,10 +143,10 @@ func (c *client) readControl(s *stream) {
 	for c.ring = 16; c.ring < max(c.tickRate, 4*c.interval()); {
 		c.ring *= 2
 	}
-	for _, name := range []string{"message rate", "timeout", "request timeout", "rewind", "extrapolation", "smoothing"} {
+	for _, name := range []string{"message rate", "timeout", "request timeout", "rewind", "extrapolation", "smoothing", "grace"} {
 		c.seen[name] = s.count()
 	}
-	c.player, c.game, c.kinds = s.text(), s.text(), []string{""}
+	c.player, _, c.game, c.kinds = s.text(), s.text(), s.text(), []string{""}
 	for list := range c.lists {
 		for range s.count() {
 			c.lists[list] = append(c.lists[list], readLayout(s))

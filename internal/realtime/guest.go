@@ -1,0 +1,101 @@
+package realtime
+
+import (
+	"errors"
+	"time"
+
+	"github.com/tickwire/tickwire/internal/carrier"
+	"github.com/tickwire/tickwire/internal/impair"
+	"github.com/tickwire/tickwire/internal/mono"
+	"github.com/tickwire/tickwire/internal/secure"
+)
+
+// pause is how long a guest waits for a turn at the gate, or for room in an inbox.
+const pause = 20 * time.Millisecond
+
+// Serve runs a connection of another transport until it ends. It calls admitted
+// once the ticket has proved good.
+func (h *Hub) Serve(conn carrier.ServerConn, conditions impair.Conditions, admitted func()) {
+	defer conn.Abort()
+	if !h.arrive(conn) {
+		return
+	}
+	defer h.depart(conn)
+	deadline := mono.Now() + carrier.HelloTimeout
+	timeout := time.AfterFunc(carrier.HelloTimeout, conn.Abort)
+	defer timeout.Stop()
+	ticket, err := conn.Hello()
+	if err != nil {
+		return
+	}
+	guest, verdict := h.redeem(ticket)
+	for ; verdict == secure.Later; guest, verdict = h.redeem(ticket) {
+		if time.Sleep(pause); mono.Now() > deadline {
+			return
+		}
+	}
+	if verdict != secure.Admitted {
+		if conn.Answer(byte(verdict)) == nil {
+			conn.Close()
+		}
+		return
+	}
+	defer h.release()
+	if conn.Answer(byte(verdict)) == nil && timeout.Stop() {
+		admitted()
+		h.play(conn, guest, conditions)
+	}
+}
+
+func (h *Hub) play(conn carrier.Conn, guest secure.Guest, conditions impair.Conditions) {
+	path := carrier.NewPath(conn, conditions)
+	h.acceptor.Lock()
+	inbox := &h.route(guest.Claims.Room).inbox
+	if h.conns[conn] = path; h.closed {
+		path.Close()
+	}
+	h.acceptor.Unlock()
+	port := inbox.open(mono.Now(), h.acceptor.Claim(guest.Claims, guest.Resumes), path)
+	path.Run(func(packet []byte) {
+		// Not reading is the cheapest way to slow a flood.
+		if !inbox.post(port, mono.Now(), packet) {
+			time.Sleep(pause)
+		}
+	}, func(err error) { inbox.drop(port, mono.Now(), errors.Is(err, carrier.ErrLeft)) })
+}
+
+func (h *Hub) arrive(conn carrier.Conn) bool {
+	h.acceptor.Lock()
+	defer h.acceptor.Unlock()
+	if h.closed || len(h.rooms) == 0 {
+		return false
+	}
+	h.conns[conn] = nil
+	h.guests.Add(1)
+	return true
+}
+
+func (h *Hub) depart(conn carrier.Conn) {
+	defer h.guests.Done()
+	h.acceptor.Lock()
+	defer h.acceptor.Unlock()
+	if path := h.conns[conn]; path != nil {
+		h.departed.Add(path.Traffic())
+	}
+	delete(h.conns, conn)
+}
+
+func (h *Hub) redeem(ticket []byte) (secure.Guest, secure.Verdict) {
+	h.acceptor.Lock()
+	defer h.acceptor.Unlock()
+	if h.closed {
+		return secure.Guest{}, secure.Full
+	}
+	return h.acceptor.Gate.Redeem(mono.Now(), ticket)
+}
+
+func (h *Hub) release() {
+	h.acceptor.Lock()
+	defer h.acceptor.Unlock()
+	h.acceptor.Gate.Release()
+}

@@ -1,0 +1,94 @@
+package tickwire
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tickwire/tickwire/internal/driver"
+)
+
+// seat gives a new connection its player, or says why not.
+func (s *server) seat(c *connection, now time.Duration, claim driver.Claim) *Disconnect {
+	p, config := s.seats[claim.Player], &s.game.config
+	switch {
+	case s.closed:
+		return &Disconnect{Reason: ServerClosed}
+	case claim.Room != s.options.Room:
+		return newDisconnect(Refused, fmt.Sprintf("the ticket is for the room %q, and this is %q", claim.Room, s.options.Room))
+	case claim.Resumes != nil && (p == nil || !slices.Contains(p.passes[:], claim.Resumes)):
+		return newDisconnect(Refused, "the seat has been given up")
+	case p == nil && len(s.seats) >= config.MaxPlayers:
+		return newDisconnect(Full, fmt.Sprintf("all %d seats are taken", config.MaxPlayers))
+	case p == nil:
+		p = &Player{server: s, id: claim.Player, radius: config.ViewRadius}
+		s.seats[p.id] = p
+	case p.conn.kicked():
+		return p.conn.why
+	default:
+		p.conn.close(now, &Disconnect{Reason: Replaced})
+	}
+	p.conn, c.player, c.sender.Overrides = c, p, p.overrides
+	// The pass that was used stays good until the client has shown that it has the new one.
+	if p.keepOnly(claim.Resumes); claim.Issue != nil && config.Grace > 0 {
+		p.passes = [...]driver.Pass{claim.Issue(), claim.Resumes}
+	}
+	return nil
+}
+
+// keepOnly revokes the player's other passes.
+func (p *Player) keepOnly(kept driver.Pass) {
+	for i, pass := range p.passes {
+		if pass != nil && pass != kept {
+			pass.Revoke()
+			p.passes[i] = nil
+		}
+	}
+}
+
+func (s *server) Drop(from driver.Conn, at time.Duration, left bool) {
+	s.takeArrivals() // a farewell may be among them
+	c, why := from.(*connection), &Disconnect{TimedOut, "the connection was cut"}
+	if left {
+		why = &Disconnect{Reason: Left}
+	}
+	c.close(at, why)
+	c.finished = true
+}
+
+// part holds the seat of a player whose connection has ended, or sees them off.
+func (s *server) part(p *Player) {
+	if c := p.conn; c.why.Reason != TimedOut || !p.joined || p.passes[0] == nil || s.closed {
+		s.leave(p, c.why)
+		return
+	}
+	if p.conn.heldUntil = s.now + s.game.config.Grace; p.absent {
+		return // it was an attempt to resume that failed
+	}
+	p.absent, s.absent = true, append(s.absent, p)
+	for _, drop := range s.game.onDrop {
+		drop(&s.tick, p)
+	}
+}
+
+// held reports whether a connection has ended, and stands in for its absent player.
+func (c *connection) held() bool { return c.heldUntil != 0 }
+
+// expire gives up a held seat if it is time, and reports whether the player is no longer absent.
+func (s *server) expire(p *Player) bool {
+	switch c := p.conn; {
+	case c == nil || c.playing():
+	case !c.held() || c.why.Reason == TimedOut && s.now < c.heldUntil && !s.closed:
+		return false
+	case s.closed:
+		s.leave(p, &Disconnect{Reason: ServerClosed})
+	default:
+		s.leave(p, c.why)
+	}
+	p.absent = false
+	return true
+}
+
+// Connected reports whether the player is there. It is false while their seat is
+// held for them to resume, and once they have left.
+func (p *Player) Connected() bool { return p.conn != nil && p.conn.playing() }
