@@ -1,0 +1,69 @@
+package dungeon
+
+import (
+	"errors"
+
+	"github.com/tickwire/tickwire"
+)
+
+// triumphTicks is how long the treasure stays taken.
+const triumphTicks = 8 * second
+
+var (
+	errUseless = errors.New("nothing happens")
+	errFound   = errors.New("the treasure has been found already")
+)
+
+// Use asks to pull a lever, pray at an altar or take the treasure.
+type Use struct{}
+
+func (g *Game) use(t *tickwire.Tick, m *tickwire.Message[Use]) error {
+	switch t.World.Kind(m.Target) {
+	case lever:
+		g.pull(t, m.Target)
+	case altar:
+		g.pray(t.World, m.From.Controlled(), m.Target)
+	case treasure:
+		return g.claim(t, m.From.Controlled())
+	default:
+		return errUseless
+	}
+	return nil
+}
+
+func (g *Game) claim(t *tickwire.Tick, e tickwire.Entity) error {
+	q := g.quest.Edit(t.World)
+	if q.Finder != "" {
+		return errFound
+	}
+	h, _ := g.Heroes.Get(t.World, e)
+	q.Finder, q.Renews = h.Name, t.Number+triumphTicks
+	return nil
+}
+
+// renewQuest starts the next round. Only those in the vault go back to the start: the rest play on.
+func (g *Game) renewQuest(t *tickwire.Tick) {
+	w := t.World
+	q := g.quest.Edit(w)
+	if q.Finder == "" || t.Number < q.Renews {
+		return
+	}
+	*q = Quest{Round: q.Round + 1}
+	g.poseRiddle(w)
+	g.restock(w)
+	for e, h := range g.Heroes.All(w) {
+		if tileAt(h.Pos).ground() == vault {
+			g.packOf(w, e).Altar = tickwire.Entity{}
+			g.revive(w, e, spawnPoint(h.Look))
+		}
+	}
+}
+
+func (g *Game) poseRiddle(w *tickwire.World) {
+	r := riddles[int(g.quest.Get(w).Round-1)%len(riddles)]
+	for e := range g.doors.All(w) {
+		if w.Kind(e) == door && w.Owner(e) == nil {
+			w.Set(e, g.signs.With(Sign{r.question}), g.passwords.With(newPassword(r.answer)))
+		}
+	}
+}

@@ -1,0 +1,4 @@
+package dungeon
+
+// A browser only joins games, so needs no riddles.
+var riddles []riddle

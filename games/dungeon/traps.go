@@ -1,0 +1,143 @@
+package dungeon
+
+import (
+	"math"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/collide"
+	"github.com/tickwire/tickwire/geom"
+)
+
+const (
+	bladeSwing  = 1.05
+	bladePeriod = 2 * second
+	bladeDamage = 3
+
+	armLength     = 2
+	wipeoutPeriod = 3.4 * second
+	wipeoutDamage = 2
+
+	fireballRadius = 0.22
+	fireballRange  = 9
+	muzzle         = 0.5
+	// linger is the furthest back that a player's view may be. A spent fireball stays
+	// for that long, since what has been despawned is in no view.
+	linger = second * 4 / 5
+
+	// spinUp is how long a trap takes to start or stop. It is armed only at full pace.
+	spinUp = second * 2 / 3
+	// presetReturn is how long an edit to one of the map's launchers lasts.
+	presetReturn = 60 * second
+)
+
+// drive works a trap.
+type drive struct {
+	// clock is the ticks since the trap's cycle began, which pass at pace/spinUp.
+	clock float32
+	pace  int
+}
+
+// preset is what one of the map's launchers goes back to.
+type preset struct {
+	settings Launcher
+	edited   int64
+}
+
+// flight moves a fireball, for ticks more. Below zero it is spent.
+type flight struct {
+	step  geom.Vec2
+	ticks int
+}
+
+func (g *Game) workTraps(t *tickwire.Tick) {
+	w := t.World
+	for e, d := range g.drives.EditAll(w) {
+		if g.powered(w, e) {
+			d.pace = max(d.pace-1, 0)
+		} else {
+			d.pace = min(d.pace+1, spinUp)
+		}
+		g.traps.Edit(w, e).Armed = d.pace == spinUp
+		d.clock += float32(d.pace) / spinUp
+
+		f, _ := g.fixtures.Get(w, e)
+		switch w.Kind(e) {
+		case blade:
+			sin, _ := d.phase(bladePeriod).Sincos()
+			for part := range w.Children(e) {
+				g.parts.Edit(w, part).Pos = axis(f.Turn).Scale(bladeSwing * sin)
+			}
+		case wipeout:
+			angle := d.phase(wipeoutPeriod)
+			if f.Turn >= west {
+				angle = -angle
+			}
+			g.rotors.Edit(w, e).Angle = angle
+		case launcher:
+			g.workLauncher(t, e, f.Pos, d)
+		}
+	}
+}
+
+func (d *drive) phase(period float32) geom.Angle {
+	if d.clock >= period {
+		d.clock -= period
+	}
+	return geom.Angle(2 * math.Pi * d.clock / period)
+}
+
+func (g *Game) workLauncher(t *tickwire.Tick, e tickwire.Entity, at geom.Vec2, d *drive) {
+	w := t.World
+	if p, ok := g.presets.Get(w, e); ok && t.Number == p.edited+presetReturn {
+		g.launchers.Set(w, e, p.settings)
+	}
+	l, _ := g.launchers.Get(w, e)
+	if d.pace < spinUp || d.clock < float32(l.Period)*second/10 {
+		return
+	}
+	d.clock = 0
+	heading := geom.Angle(float32(l.Aim) * math.Pi / 12)
+	w.Spawn(g.kinds[fireball],
+		g.fireballs.With(Fireball{Pos: at.Add(heading.Dir().Scale(muzzle)), Heading: heading, Damage: l.Damage}),
+		g.flights.With(flight{heading.Dir().Scale(float32(l.Speed) / second), fireballRange * second / int(l.Speed)}),
+		g.space.Colliders.With(collide.Collider{Shape: geom.Sphere(fireballRadius), Layers: harmful}))
+}
+
+// noteEdit accepts any settings that fit their tags.
+func (g *Game) noteEdit(t *tickwire.Tick, _ *tickwire.Player, e tickwire.Entity, _ Launcher, _ *Launcher) error {
+	if p := g.presets.Edit(t.World, e); p != nil {
+		p.edited = t.Number
+	}
+	return nil
+}
+
+// flyFireballs lets them pass through heroes, each of whom sees them at another time.
+// It runs before the launchers, so a fireball's first state, at which a view may wait, is unlit.
+func (g *Game) flyFireballs(t *tickwire.Tick) {
+	w := t.World
+	for e, f := range g.flights.EditAll(w) {
+		ball := g.fireballs.Edit(w, e)
+		next := ball.Pos.Add(f.step)
+		if tile := tileAt(next); f.ticks > 0 && (tile.ground() == wall || tile.safe() || g.shutDoorAt(t, next)) {
+			f.ticks = 0
+		}
+		if ball.Lit = f.ticks > 0; ball.Lit {
+			ball.Pos = next
+		}
+		if f.ticks--; f.ticks < -linger {
+			w.Despawn(e)
+		}
+	}
+}
+
+// harm says what a fireball or a trap's part does, in a view.
+func (g *Game) harm(seen tickwire.View, e tickwire.Entity) (hit Hit, harms bool) {
+	if ball, ok := g.fireballs.At(seen, e); ok {
+		return Hit{Damage: ball.Damage, Fire: true}, ball.Lit
+	}
+	trap, _ := g.traps.At(seen, seen.World().Parent(e))
+	if seen.World().Kind(e) == edge {
+		return Hit{Damage: bladeDamage}, trap.Armed
+	}
+	return Hit{Damage: wipeoutDamage}, trap.Armed
+}
