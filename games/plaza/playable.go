@@ -82,7 +82,7 @@ func (g *Playable) join(t *tickwire.Tick, p *tickwire.Player) {
 	p.Control(t.World.Spawn(g.visitor, g.Bodies.With(Body{Pos: at, Heading: hue, Health: 127}), g.Visitors.With(Visitor{Hue: hue})))
 }
 
-// move has a twin in games/site/page/plaza/step.ts, which must come to the same result.
+// move has a twin in games/site/page/kit/run.ts, which must come to the same result.
 func (g *Playable) move(t *tickwire.Tick, e tickwire.Entity, in Move) {
 	if in.Dir == (geom.Vec2{}) {
 		return

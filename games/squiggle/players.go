@@ -35,7 +35,7 @@ func (g *Game) enlist(p *tickwire.Player, team tickwire.Team) {
 	g.Members.Set(p.World(), p.Controlled(), Member{Team: team, Name: p.ID()})
 }
 
-// move has a twin in games/site/page/squiggle/step.ts, which must come to the same result.
+// move has a twin in games/site/page/kit/run.ts, which must come to the same result.
 func (g *Game) move(t *tickwire.Tick, e tickwire.Entity, in Move) {
 	avatar := g.Avatars.Edit(t.World, e)
 	if avatar == nil || in.Dir == (geom.Vec2{}) {

@@ -69,11 +69,12 @@ export function overlay<G extends GameTypes>(client: Client<G>): Remove {
 }
 
 function controls<G extends GameTypes>(client: Client<G>): HTMLElement {
-  const added = { rtt: 0, loss: 0 };
+  const added = { rtt: 0, jitter: 0, loss: 0 };
   const worsen = (change: Partial<typeof added>): void => client.setConditions({ ...Object.assign(added, change) });
   return element(
     "section",
     slider("Added latency", 500, 10, " ms", (rtt) => worsen({ rtt })),
+    slider("Added jitter", 100, 5, " ms", (jitter) => worsen({ jitter })),
     slider("Added loss", 30, 1, "%", (percent) => worsen({ loss: percent / 100 })),
     toggle("Prediction", (on) => client.setPrediction(on)),
     toggle("Interpolation", (on) => client.setInterpolation(on)),

@@ -20,3 +20,8 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
 export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
+
+/** Whether panels should start folded. */
+export function onSmallScreen(): boolean {
+  return matchMedia("(max-width: 700px), (max-height: 500px)").matches;
+}

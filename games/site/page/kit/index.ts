@@ -1,7 +1,10 @@
 /** What the games' pages share. They also link to game.css. */
 export { Controls } from "./controls";
-export { find, make, setText } from "./dom";
+export { find, make, onSmallScreen, setText } from "./dom";
 export { toast } from "./notices";
+export { arrowhead, circle, clamp, glow, noise, tau } from "./paint";
 export { css, mono, palette } from "./palette";
+export { type Figure, Presence } from "./presence";
+export { run } from "./run";
 export { join, play } from "./session";
 export { everyFrame, Stage } from "./stage";

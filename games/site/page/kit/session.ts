@@ -1,5 +1,6 @@
 import type { Client, GameTypes, JoinOptions, Transport } from "tickwire";
 import { overlay } from "tickwire/overlay";
+import { onSmallScreen } from "./dom";
 import { hideBanner, showFailure, showProgress, toast } from "./notices";
 import { everyFrame } from "./stage";
 
@@ -11,7 +12,7 @@ export async function join<G extends GameTypes, C extends Client<G>>(
   connect: (options: JoinOptions) => Promise<C & Client<G>>,
   waiting = "Asking the server for a seat.",
 ): Promise<C> {
-  if (matchMedia("(max-width: 700px), (max-height: 500px)").matches) document.querySelector(".brief")?.removeAttribute("open");
+  if (onSmallScreen()) document.querySelector(".brief")?.removeAttribute("open");
   showProgress("Joining", waiting);
   try {
     const client = await connect({ url: new URL("..", location.href).href, transport: chosenTransport() });

@@ -1,0 +1,86 @@
+// Package site is the demo's web site: a front page, and the browser client of each sample game.
+package site
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"html/template"
+	"io"
+	"io/fs"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/tickwire/tickwire/web"
+)
+
+//go:embed page
+var embedded embed.FS
+
+// clients has each game that has a page, in the folder of its name, and the Go package that the page runs, if any.
+var clients = map[string]string{
+	"plaza":    "",
+	"squiggle": "",
+	"dungeon":  "github.com/tickwire/tickwire/games/dungeon/wasm",
+}
+
+// Site is an [http.Handler]. Its links are relative, so it works under any path.
+type Site struct {
+	pages   *web.Site
+	front   []byte
+	running map[string]bool
+}
+
+// New returns the site of the games that are running, by their names. It starts
+// to compile any wasm that they need, and tells the log how that goes.
+func New(log io.Writer, games ...string) (*Site, error) {
+	s, wasm := &Site{running: map[string]bool{}}, map[string]string{}
+	for _, game := range games {
+		pkg, ok := clients[game]
+		if !ok {
+			return nil, fmt.Errorf("the site has no page for the game %q", game)
+		}
+		if s.running[game] = true; pkg != "" {
+			wasm[game+"/game.wasm"] = pkg
+		}
+	}
+	files, err := fs.Sub(embedded, "page")
+	if err != nil {
+		return nil, err
+	}
+	if s.front, err = frontPage(files, s.running); err != nil {
+		return nil, fmt.Errorf("the front page: %w", err)
+	}
+	s.pages = web.New(web.Options{Files: files, Wasm: wasm, Log: log})
+	return s, nil
+}
+
+func frontPage(files fs.FS, running map[string]bool) ([]byte, error) {
+	page, err := template.ParseFS(files, "index.html")
+	if err != nil {
+		return nil, err
+	}
+	var text bytes.Buffer
+	err = page.Execute(&text, running)
+	return text.Bytes(), err
+}
+
+// ServeHTTP serves the front page, and the files of the games that are running.
+func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	name := strings.TrimPrefix(r.URL.Path, "/")
+	folder, _, _ := strings.Cut(name, "/")
+	_, isGame := clients[folder]
+	switch {
+	case (name == "" || name == "index.html") && (r.Method == http.MethodGet || r.Method == http.MethodHead):
+		w.Header().Set("Cache-Control", "no-cache")
+		http.ServeContent(w, r, "index.html", time.Time{}, bytes.NewReader(s.front))
+	case isGame && !s.running[folder]:
+		http.Error(w, folder+" is not running on this server", http.StatusNotFound)
+	default:
+		s.pages.ServeHTTP(w, r)
+	}
+}
+
+// Close stops any compiler that is still running.
+func (s *Site) Close() { s.pages.Close() }
