@@ -202,7 +202,7 @@ export interface Client<G extends GameTypes = AnyGame> {
   /**
    * Brings the world up to date, runs the handlers and sends what is due. Call it in every frame. It returns false once
    * the client has closed. A client that is not polled for a quarter of a second, as in a hidden tab, polls itself as
-   * packets come, and makes no input meanwhile.
+   * packets come, and makes no input meanwhile. That starts with the first poll or request.
    */
   poll(): boolean;
   close(): Promise<void>;

@@ -1,0 +1,154 @@
+/** All that lasts from one welcome to the end of its connection. */
+
+import { Clocks } from "./clock.js";
+import type { Inbox } from "./inbox.js";
+import { Inputs } from "./input.js";
+import type { Listeners } from "./listeners.js";
+import { Outbox } from "./outbox.js";
+import type { Rules } from "./step.js";
+import { check, type Reader, type Writer } from "./wire/bits.js";
+import { readValue } from "./wire/decode.js";
+import { Ghosts, worldId } from "./wire/ghosts.js";
+import type { Link, Verdict } from "./wire/link.js";
+import type { Welcome } from "./wire/welcome.js";
+import type { Frame } from "./world/drawing.js";
+import type { Shown } from "./world/entity.js";
+import { Predictor } from "./world/predictor.js";
+import { Stepper } from "./world/stepper.js";
+import { World } from "./world/world.js";
+import { Writes } from "./writes.js";
+
+/** What the game has set up, which outlasts a session. */
+export interface Setup {
+  /** The game that the server must be running, if that matters. */
+  readonly game: string | undefined;
+  readonly rules: Rules;
+  readonly listeners: Listeners;
+  readonly entities: Map<string, Shown>;
+  /** Monotonic time, in milliseconds. */
+  now(): number;
+  prediction: boolean;
+  interpolation: boolean;
+  inputDelay: number;
+}
+
+/** For how many frames a view counts as on the screen after the game has read one. A poll counts two. */
+const viewLasts = 16;
+
+export class Session {
+  readonly ghosts: Ghosts;
+  readonly world: World;
+  readonly clocks: Clocks;
+  readonly inputs: Inputs | undefined;
+  readonly writes = new Writes();
+  readonly outbox: Outbox;
+  readonly predictor: Predictor;
+
+  private readonly frame: Frame;
+  /** The newest tick as of the last poll. */
+  private shownTick: number;
+  private arrived = 0;
+
+  constructor(
+    readonly welcome: Welcome,
+    private readonly link: Link,
+    private readonly inbox: Inbox,
+    private readonly setup: Setup,
+  ) {
+    const { schema, tick, tickRate, interval, smoothing } = welcome;
+    const { rules } = setup;
+    const ghosts = new Ghosts(schema, tick, tickRate, interval, (tick, arrived) => {
+      const sent = this.inputs?.sentAt(tick);
+      if (sent) this.clocks.inputArrived(sent, arrived, this.arrived);
+    });
+    const extrapolation = (welcome.extrapolation * tickRate) / 1000;
+    this.frame = {
+      number: 0,
+      viewedIn: -Infinity,
+      now: 0,
+      smoothing,
+      interpolated: 0,
+      predicted: 0,
+      extrapolation,
+      interpolates: true,
+    };
+    this.ghosts = ghosts;
+    this.shownTick = tick;
+    this.world = new World(schema, ghosts, this.frame, setup.entities, setup.listeners);
+    this.clocks = new Clocks(tickRate, interval, ghosts.ring);
+    this.inputs = schema.input && new Inputs(schema.input, tickRate, 4 * ghosts.ring, rules, (id) => ghosts.byId.has(id));
+    this.outbox = new Outbox(link, welcome, setup.now);
+    this.predictor = new Predictor(this.world, new Stepper(this.world, this.inputs, rules, welcome), tickRate);
+  }
+
+  /** Whether the first state has come. */
+  get joined(): boolean {
+    return this.world.globals !== undefined || this.ghosts.byId.has(worldId);
+  }
+
+  /** The time that the player sees, for lag compensation. */
+  get viewTime(): number {
+    const { frame } = this;
+    return frame.interpolates && frame.number - frame.viewedIn < viewLasts ? frame.interpolated : this.shownTick;
+  }
+
+  /** Whether a payload would have something new. */
+  get hasNews(): boolean {
+    return this.writes.waiting || !!this.inputs?.fresh;
+  }
+
+  readConstant(r: Reader): void {
+    const { schema } = this.welcome;
+    const layout = schema.constants.numbered(r.count());
+    const { names, ids, values } = schema.table(layout.name);
+    const name = r.text();
+    check(names.length < 65536, "a table has too many entries");
+    this.ghosts.budget.spend(256 + layout.root.type.nodes * 16 + r.end / 2);
+    values.push(readValue(r, layout));
+    ids.set(name, names.push(name) - 1);
+  }
+
+  readState(r: Reader, arrived: number): void {
+    this.arrived = arrived;
+    this.ghosts.read(r);
+    this.clocks.stateArrived(this.ghosts.tick, arrived);
+  }
+
+  writePayload(w: Writer, room: number, now: number): Verdict | undefined {
+    // Writes leave room for the largest input.
+    const writes = this.writes.write(w, room - 1200);
+    const inputs = this.inputs?.write(w, room - 1, this.ghosts.tick, now);
+    if (!this.inputs) w.bit(0);
+    if (!writes || !inputs) return writes ?? inputs;
+    return (delivered: boolean): void => {
+      writes(delivered);
+      inputs(delivered);
+    };
+  }
+
+  /** Brings the world up to date. Only a poll `byGame` makes input and predicts. */
+  poll(now: number, byGame: boolean, ended: boolean): void {
+    const { clocks, frame, world, setup, link } = this;
+    const seen = this.viewTime;
+    clocks.delay = setup.inputDelay;
+    clocks.advance(now, link.rtt, link.jitter, byGame);
+    frame.number++;
+    frame.now = now;
+    frame.interpolated = clocks.interpolated;
+    frame.predicted = clocks.predicted;
+    frame.interpolates = setup.interpolation;
+    this.shownTick = this.ghosts.tick;
+
+    world.predicts = setup.prediction && !!(setup.rules.step || setup.rules.stepWorld);
+    world.update();
+    if (byGame) this.inputs?.make(Math.floor(clocks.input), clocks.tooLate, seen);
+    if (byGame && world.predicts) this.predictor.advance(Math.floor(clocks.predicted));
+    else this.predictor.stop();
+    // A view that a handler has read so far is from before the prediction.
+    frame.number++;
+    world.emitChanges();
+    this.inbox.deliver(world, this.outbox, setup.listeners, ended);
+    world.emitDepartures(this.inbox.handled);
+    this.outbox.expire(now);
+  }
+}
