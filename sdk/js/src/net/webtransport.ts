@@ -5,8 +5,8 @@ import { fetchJson } from "./http.js";
 import { type Candidate, Mailbox, mostWaiting } from "./socket.js";
 
 const leftCode = 1;
-/** How many datagrams the browser keeps while the page is busy. Its default is one or a few. */
-const incomingQueue = 512;
+/** How many datagrams the browser keeps each way while the page is busy. By default it passes on one in a frame. */
+const queued = 256;
 
 const ignore = (): void => {};
 
@@ -50,7 +50,12 @@ export async function openWebTransport(base: URL, signal: AbortSignal): Promise<
 
   // Newer browsers have createWritable in place of writable.
   const datagrams: WebTransportDatagramDuplexStream & { createWritable?(): WritableStream } = session.datagrams;
-  Object.assign(datagrams, { incomingHighWaterMark: incomingQueue, incomingMaxBufferedDatagrams: incomingQueue });
+  Object.assign(datagrams, {
+    incomingHighWaterMark: queued,
+    outgoingHighWaterMark: queued,
+    incomingMaxBufferedDatagrams: queued,
+    outgoingMaxBufferedDatagrams: queued,
+  });
   const writer = (datagrams.createWritable?.() ?? datagrams.writable).getWriter();
   void pump(datagrams.readable.getReader(), mailbox);
   let waiting = 0;
