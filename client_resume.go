@@ -70,7 +70,7 @@ func (c *Client) startOver(now time.Duration) {
 	r, w := &c.resumer, c.world
 	r.attempt++
 	r.earlier, r.dialling, r.retryAt = c.counters(), false, now+r.backoff
-	c.session, c.replicator, c.verdicts = session{}, replicator{}, verdicts{}
+	c.session, c.replicator, c.verdicts = session{peer: peer{tracer: c.tracer}}, replicator{}, verdicts{}
 	c.sorter, c.requests.nextID = sorter{handled: c.firstNumber}, c.firstNumber
 	c.predictor.restart()
 	w.records[0].slot, w.controlled = 0, Entity{}

@@ -33,7 +33,7 @@ func TestEveryDisconnectionHasAReasonOnBothSides(t *testing.T) {
 		"shutdown":  {func(r *rig, _ *guest) { r.Shutdown() }, "server closed"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t, tw.Config{Timeout: 4 * time.Second}).start(awful)
+			r := newRig(t, tw.Config{Timeout: 4 * time.Second, Grace: -1}).start(awful)
 			g := r.join("a")
 			test.end(r, g)
 			r.Run(5 * time.Second)
@@ -102,7 +102,7 @@ func TestASeatIsCountedOnceFromHandshakeToDeparture(t *testing.T) {
 }
 
 func TestADeadClientHasABoundedBacklogAndDisturbsNoOne(t *testing.T) {
-	r := newRig(t, tw.Config{})
+	r := newRig(t, tw.Config{Grace: -1})
 	news := r.Command(tw.Ordered, nil)
 	dead, alive, e := r.start(tw.Conditions{}).join("dead"), r.join("alive"), r.spawn(Body{})
 	dead.Partition(true)

@@ -48,9 +48,10 @@ func (p *predictor) init(w *World) {
 // restart forgets the ticks of a connection that has ended. There are no members by then.
 func (p *predictor) restart() {
 	for _, j := range p.journals {
+		j.undo(p.world, p.confirmed) // local state too, since the next connection may run those ticks again
 		j.trim(never)
 	}
-	p.tick, p.confirmed, p.settled, p.group = 0, 0, 0, group{spells: p.spells}
+	p.tick, p.group = 0, group{spells: p.spells}
 }
 
 // run corrects the prediction if there is cause, and takes it on to a tick.

@@ -119,7 +119,7 @@ func TestAnotherGameIsIncompatible(t *testing.T) {
 func TestDialRefusesBadArguments(t *testing.T) {
 	t.Parallel()
 	s := serve(t, host.Options{})
-	for _, addr := range []string{"", "127.0.0.1", "127.0.0.1:", "127.0.0.1:0", "127.0.0.1:65536", "https://" + s.Addr()} {
+	for _, addr := range []string{"", "127.0.0.1", "127.0.0.1:", "127.0.0.1:0", "127.0.0.1:65536", "ftp://" + s.Addr(), "http://"} {
 		_, err := s.try(addr, tickwire.DialOptions{})
 		wantError(t, err, "must be a host and a port")
 	}

@@ -50,7 +50,7 @@ type Failure struct {
 func (f *Failure) Error() string { return fmt.Sprintf("seed %d: %v", f.Seed, f.Err) }
 func (f *Failure) Unwrap() error { return f.Err }
 
-// Check plays a game while clients join, leave, stall, reconnect and move, under
+// Check plays a game while clients join, leave, stall, resume, reconnect and move, under
 // up to 25% loss, 25% duplication, a second of latency each way, partitions and
 // wrapping counters. It requires throughout that
 //

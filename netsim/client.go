@@ -46,10 +46,8 @@ func (n *Network) JoinWith(game *tickwire.Game, player string) (*Client, error) 
 	options := driver.ClientOptions{Now: func() time.Duration { return n.now }, Problems: n.reporting()}
 	var c *Client
 	options.Redial = func(core driver.Client, pass string) { c.redial(core, pass) }
-	var book *ledger
 	if options.FirstNumber = n.hooks.FirstNumber; n.hooks.Strict {
-		book = &ledger{player: player, report: n.report}
-		options.Tracer = book.side(clientSide)
+		options.Tracer = clientTracer{&c}
 	}
 	core, client, err := driver.NewClient(game, options)
 	if err != nil {
@@ -61,7 +59,7 @@ func (n *Network) JoinWith(game *tickwire.Game, player string) (*Client, error) 
 	}
 	conditions := impair.Conditions(n.conditions)
 	c = &Client{
-		Client: client.(*tickwire.Client), network: n, player: player, ledger: book,
+		Client: client.(*tickwire.Client), network: n, player: player,
 		up: impair.NewPath(conditions, n.random.Uint64()), down: impair.NewPath(conditions, n.random.Uint64()),
 	}
 	if err := c.dial(core, ticket, joinTimeout); err != nil {
@@ -77,6 +75,9 @@ func (c *Client) dial(core driver.Client, ticket secure.Ticket, patience time.Du
 		return err
 	}
 	c.core, c.giveUpAt, c.handshaking, c.done = core, n.now+patience, true, false
+	if n.hooks.Strict {
+		c.ledger = &ledger{player: c.player, report: n.report, client: c}
+	}
 	c.ChangeAddress()
 	c.upkeep()
 	return nil
@@ -130,6 +131,11 @@ func (c *Client) setConditions(conditions tickwire.Conditions) {
 // Partition cuts the client off from the server, or mends the cut.
 func (c *Client) Partition(cut bool) { c.partitioned = cut }
 
+// Drop ends the client's connection at once and without a word, as a reset socket would. It then resumes, if the game allows.
+func (c *Client) Drop() {
+	c.core.Fail(driver.Failure{Kind: driver.ErrTimeout, Detail: "the connection was cut"})
+}
+
 // Stall stops the client's polling, as a hidden window or a long load would, or resumes it.
 func (c *Client) Stall(stalled bool) { c.stalled = stalled }
 
@@ -140,7 +146,7 @@ func (c *Client) ChangeAddress() {
 	n.addresses++
 	c.addr = netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, byte(n.addresses >> 16), byte(n.addresses >> 8), byte(n.addresses)}), 40000)
 	if n.byAddr[c.addr] = c; c.ledger != nil {
-		n.everAt[c.addr] = c
+		n.everAt[c.addr] = c.ledger
 	}
 }
 

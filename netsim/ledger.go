@@ -18,6 +18,7 @@ const (
 // ledger checks that one connection's messages keep their guarantees.
 type ledger struct {
 	player string
+	client *Client
 	report func(error)
 	// owed has the hashes of what each side has sent, by lane, that the other has yet to handle.
 	owed [2][2 * link.Tagged][]uint64
@@ -31,6 +32,16 @@ type ledgerSide struct {
 }
 
 func (l *ledger) side(side int) driver.Tracer { return ledgerSide{l, side} }
+
+// clientTracer follows a client from one connection's ledger to the next.
+type clientTracer struct{ client **Client }
+
+func (t clientTracer) Sent(lane uint8, data []byte) {
+	(*t.client).ledger.side(clientSide).Sent(lane, data)
+}
+func (t clientTracer) Handled(lane uint8, data []byte) {
+	(*t.client).ledger.side(clientSide).Handled(lane, data)
+}
 
 func (s ledgerSide) Sent(lane uint8, data []byte) {
 	s.owed[s.side][lane] = append(s.owed[s.side][lane], maphash.Bytes(hashSeed, data))

@@ -50,7 +50,7 @@ type Network struct {
 	inFlight  impair.Queue[datagram]
 	clients   []*Client
 	byAddr    map[netip.AddrPort]*Client
-	everAt    map[netip.AddrPort]*Client
+	everAt    map[netip.AddrPort]*ledger
 	packets   int
 	addresses uint32
 	problems  []error
@@ -90,7 +90,7 @@ func newNetwork(game *tickwire.Game, options Options, hooks simhook.Hooks) (*Net
 	n := &Network{
 		game: game, conditions: options.Conditions, now: time.Second, nextTick: time.Second, hooks: hooks,
 		secrets: rand.NewChaCha8(seed), random: rand.New(rand.NewPCG(options.Seed, 0)),
-		byAddr: map[netip.AddrPort]*Client{}, everAt: map[netip.AddrPort]*Client{},
+		byAddr: map[netip.AddrPort]*Client{}, everAt: map[netip.AddrPort]*ledger{},
 	}
 	core, world, err := driver.NewServer(game, driver.ServerOptions{
 		Room: game.Name(), Seed: options.Seed, OwnSeed: ^options.Seed,
@@ -117,8 +117,8 @@ func newNetwork(game *tickwire.Game, options Options, hooks simhook.Hooks) (*Net
 
 func (n *Network) study(path driver.Path) driver.Study {
 	study := driver.Study{FirstNumber: n.hooks.FirstNumber}
-	if c := n.everAt[path.(interface{ Addr() netip.AddrPort }).Addr()]; c != nil && c.ledger != nil {
-		study.Tracer, study.Burst = c.ledger.side(serverSide), c.burst
+	if l := n.everAt[path.(interface{ Addr() netip.AddrPort }).Addr()]; l != nil {
+		study.Tracer, study.Burst = l.side(serverSide), l.client.burst
 	}
 	return study
 }

@@ -93,6 +93,8 @@ func (t *trial) strike(seat int, random *rand.Rand) {
 		g.Stall(true)
 	case roll < 10:
 		g.ChangeAddress()
+	case roll == 10:
+		g.Drop()
 	default:
 		g.setConditions(randomConditions(random))
 	}
@@ -225,7 +227,9 @@ func (t *trial) atRest() error {
 			return fmt.Errorf("the client of %q is wrong: %w", g.player, err)
 		}
 	}
-	if stats := n.core.Stats(); stats.Malformed != 0 || stats.Connections != len(t.guests) {
+	if stats := n.core.Stats(); n.acceptor.Gate.Passes() > 2*stats.Players {
+		return fmt.Errorf("%d passes are good for %d players", n.acceptor.Gate.Passes(), stats.Players)
+	} else if stats.Malformed != 0 || stats.Connections != len(t.guests) {
 		return fmt.Errorf("the server has %d connections for %d clients, and has counted %d malformed packets",
 			stats.Connections, len(t.guests), stats.Malformed)
 	}

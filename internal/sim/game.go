@@ -61,7 +61,7 @@ func Scenario(seed uint64) netsim.Scenario {
 		Prediction:    pick(g.random, tickwire.PredictedByOwner, tickwire.PredictedByOwner, tickwire.PredictedByAll, tickwire.Unpredicted),
 		ViewRadius:    pick[float32](g.random, 0, 25, 40, 40),
 		ScopeInterval: 1 + g.random.IntN(5), Bandwidth: pick(g.random, 6<<10, 20<<10, 0, 0),
-		Timeout: pick(g.random, 3*time.Second, 10*time.Second), RequestTimeout: 2 * time.Second,
+		Timeout: pick(g.random, 3*time.Second, 10*time.Second), Grace: pick(g.random, -1, 2*time.Second, 0, 0), RequestTimeout: 2 * time.Second,
 	})
 	g.declareState()
 	g.declareMessages()
