@@ -48,6 +48,7 @@ func Action[T any](g *Game, tags ...Tags) *Actions[T] {
 	a := &Actions[T]{Event[T](g, Reliable, tags...)}
 	g.declare(func() error {
 		g.actions++
+		a.events.isAction = true
 		return nil
 	})
 	return a

@@ -31,6 +31,8 @@ type Client struct {
 	requests requests
 	step     Tick
 	paused   bool
+	// idle is set in a Poll that makes no input.
+	idle     bool
 	drafting []drafter
 	// held is a *heldInput, which latch has as words.
 	held       any

@@ -74,7 +74,7 @@ func (c *Client) keepTime(now time.Duration) (send bool) {
 	if c.recorder == nil && c.latch != nil && c.game != nil && c.game.input != nil {
 		c.recorder = input.NewRecorder(c.game.input.words(), rules.cadence.TickRate, 4*c.receiver.Store.Ring)
 	}
-	if c.recorder != nil {
+	if c.recorder != nil && !c.idle {
 		// After a hitch, a press goes to the first tick that it can still reach. Both sides guess the rest.
 		first := max(made+1, min(state.Tick(c.sync.Reachable()), due), due+1-state.Tick(maxCatchUp(rules.cadence.TickRate)))
 		if made == 0 {

@@ -35,7 +35,6 @@ type storage interface {
 	served(w *World, index int32) int32
 	// form returns the wire form of what the game sees.
 	form(row int32) schema.Form
-	normalize(form schema.Form) schema.Form
 	// receive brings an entity's component in line with its ghost, whose view
 	// was before, or zero if it is new. Drop removes it. Hooks wait for notify.
 	receive(w *World, g *ghost.Replica, tables []*state.Table, row int32, before state.View) error

@@ -1,3 +1,5 @@
+//go:build !js
+
 package tickwire
 
 import (
@@ -15,6 +17,11 @@ func init() {
 	driver.Compare = func(core driver.Server, client any) error {
 		return core.(*server).compare(client.(*Client))
 	}
+}
+
+// normalizer is any replicated column.
+type normalizer interface {
+	normalize(form schema.Form) schema.Form
 }
 
 var errNotJoined = errors.New("it has not joined")
@@ -69,7 +76,7 @@ func (s *server) compareEntity(index int32, p *Player, client *World, theirs int
 				want[j] = t.Form(row, view)
 			}
 		}
-		if want, got := client.wire[i].normalize(want), client.wire[i].form(theirRow); !reflect.DeepEqual(want, got) {
+		if want, got := client.wire[i].(normalizer).normalize(want), client.wire[i].form(theirRow); !reflect.DeepEqual(want, got) {
 			d := ours.decoder()
 			return errors.New(printable(fmt.Sprintf("its %s is %v, and should be %v", layout.Name, d.Fields(layout, got), d.Fields(layout, want))))
 		}

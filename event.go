@@ -105,6 +105,7 @@ func (rc *receiver[T]) receive(from *connection, target Entity, r *bits.Reader) 
 type Events[T any] struct {
 	receiver[T]
 	delivery Delivery
+	isAction bool
 }
 
 // Event declares a type of event, whose fields take the same tags as a

@@ -6,6 +6,7 @@ package driver
 
 import (
 	"errors"
+	"reflect"
 	"time"
 
 	"github.com/tickwire/tickwire/internal/schema"
@@ -149,6 +150,10 @@ var (
 	NewClient func(game any, options ClientOptions) (core Client, client any, err error)
 	// Schema returns that of a *Game, or what a *Client has been sent.
 	Schema func(gameOrClient any) (*schema.Schema, error)
+	// DeclareCall adds a call to a game's schema, with the layouts of two types.
+	DeclareCall func(game any, call schema.Call, args, result reflect.Type)
+	// Untyped returns a client as package bridge needs it, in a browser's build.
+	Untyped func(client any) any
 	// Compare describes how a client's world differs from what its server
 	// means it to hold, or returns nil.
 	Compare func(server Server, client any) error

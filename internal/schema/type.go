@@ -133,6 +133,12 @@ type Field struct {
 	offset uintptr
 }
 
+// GoType is nil in a schema that came over the wire.
+func (t *Type) GoType() reflect.Type { return t.goType }
+
+// Offset is where the field is in its Go struct.
+func (f *Field) Offset() uintptr { return f.offset }
+
 func (t *Type) isBlob() bool { return t.Kind >= String && t.Kind <= Map && t.Kind != Array }
 
 // String describes the type itself, without what it contains.

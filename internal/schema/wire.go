@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"unsafe"
 
 	"github.com/tickwire/tickwire/internal/bits"
 )
@@ -30,6 +31,16 @@ type Schema struct {
 	EventLanes []uint8
 	// CommandLanes has one more than each command's lane, or zero for a free id.
 	CommandLanes [256]uint8
+	// Calls are never sent.
+	Calls []Call
+}
+
+// Call is a function that a client in wasm offers its page.
+type Call struct {
+	Name         string
+	Args, Result *Layout
+	// Run has set fill in the arguments, and returns a pointer to the result.
+	Run func(client any, set func(args unsafe.Pointer) error) (unsafe.Pointer, error)
 }
 
 var listNames = [...]string{"component", "table of constants", "input", "event", "request", "reply"}

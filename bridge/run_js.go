@@ -1,0 +1,88 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"os"
+	"syscall/js"
+	"time"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/internal/mono"
+)
+
+// version is that of what passes between this package and sdk/js/src/wasm.
+const version = 1
+
+// idleAfter is how long the page may go without polling before it is woken to.
+const idleAfter = 250 * time.Millisecond
+
+func run(game *tickwire.Game, setup []func(*tickwire.Client)) {
+	page := js.Global().Get(os.Getenv("TICKWIRE_BRIDGE"))
+	if page.Type() != js.TypeObject {
+		panic(`bridge.Run must be started by connect of "tickwire/wasm"`)
+	}
+	client, err := join(game, page)
+	if err != nil {
+		page.Call("fail", describe(err))
+		select {}
+	}
+	for _, prepare := range setup {
+		prepare(client)
+	}
+	s := newSession(client, page)
+	page.Call("ready", js.FuncOf(func(_ js.Value, args []js.Value) any { return s.serve(args[0].String(), args[1:]) }))
+	s.watch()
+	// Exiting would make the runtime's last timers throw. The page lets go of us instead.
+	select {}
+}
+
+func join(game *tickwire.Game, page js.Value) (*tickwire.Client, error) {
+	if page.Get("version").Int() != version {
+		return nil, errors.New("the wasm file and the tickwire package are of different versions; update one")
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	page.Set("abort", js.FuncOf(func(js.Value, []js.Value) any {
+		cancel()
+		return nil
+	}))
+	text := func(name string) string { return page.Get(name).String() }
+	return tickwire.Dial(ctx, game, text("url"), tickwire.DialOptions{
+		Transport: map[string]tickwire.Transport{"websocket": tickwire.WebSocket, "webtransport": tickwire.WebTransport}[text("transport")],
+		Ticket:    text("ticket"), JoinURL: text("joinUrl"), Token: text("token"), Conditions: conditionsOf(page.Get("conditions")),
+	})
+}
+
+func conditionsOf(v js.Value) tickwire.Conditions {
+	milliseconds := func(name string) time.Duration { return time.Duration(v.Get(name).Float() * float64(time.Millisecond)) }
+	return tickwire.Conditions{RTT: milliseconds("rtt"), Jitter: milliseconds("jitter"), Loss: v.Get("loss").Float()}
+}
+
+// describe gives an error the form that the page turns into one of its own.
+func describe(err error) map[string]any {
+	if refusal, ok := errors.AsType[*tickwire.Refusal](err); ok {
+		return map[string]any{"what": refusal.What, "target": idOf(refusal.Target), "why": refusal.Why}
+	}
+	if why, ok := errors.AsType[*tickwire.Disconnect](err); ok {
+		return map[string]any{"code": int(why.Reason), "detail": why.Detail}
+	}
+	return map[string]any{"message": err.Error()}
+}
+
+func idOf(e tickwire.Entity) string {
+	if e == (tickwire.Entity{}) {
+		return ""
+	}
+	return e.String()
+}
+
+// watch wakes a page that has stopped polling, until the client has closed. In a hidden tab
+// timers are slow, but the runtime fires those that are due whenever a packet comes.
+func (s *session) watch() {
+	for !s.closed {
+		if time.Sleep(idleAfter / 2); mono.Now()-s.polledAt > idleAfter {
+			s.page.Call("wake")
+		}
+	}
+}
