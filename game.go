@@ -71,6 +71,9 @@ func checkName(what, name string) error {
 // Name returns the game's name.
 func (g *Game) Name() string { return g.schema.Game }
 
+// TickRate returns the steps in a second of a server of the game.
+func (g *Game) TickRate() int { return g.config.TickRate }
+
 // Err returns every mistake made in the game's declarations, such as a bad
 // tag. Serving or dialling with such a game fails with the same error.
 func (g *Game) Err() error {

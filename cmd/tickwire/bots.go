@@ -24,6 +24,8 @@ type botsFlags struct {
 	network
 }
 
+var transports = map[string]tickwire.Transport{"udp": tickwire.UDP, "websocket": tickwire.WebSocket, "webtransport": tickwire.WebTransport}
+
 type botsReport struct {
 	Joined   int    `json:"joined"`
 	Refused  int    `json:"refused"`
@@ -40,17 +42,17 @@ func botsCommand() *cobra.Command {
 		Example: "  tickwire bots plaza --count 100 --for 30s",
 		Args:    oneOf("game", slices.Sorted(maps.Keys(samples)), &f.game),
 		PreRunE: func(*cobra.Command, []string) error {
-			if f.transport != "udp" {
-				return fmt.Errorf("there is no transport %q; choose udp", f.transport)
+			if transports[f.transport] == 0 {
+				return fmt.Errorf("there is no transport %q; choose udp, websocket or webtransport", f.transport)
 			}
-			return cmp.Or(checkAddr(f.addr, 1), atLeast("count", f.count, 1), atLeast("for", f.length, 0), f.validate())
+			return cmp.Or(checkServer(f.addr), atLeast("count", f.count, 1), atLeast("for", f.length, 0), f.validate())
 		},
 		RunE: action(f.run),
 	}
-	cmd.Flags().StringVar(&f.addr, "addr", host.DefaultAddr, "the server's host and port")
+	cmd.Flags().StringVar(&f.addr, "addr", host.DefaultAddr, "the server's host and port, or its URL")
 	cmd.Flags().IntVar(&f.count, "count", 10, "how many bots")
 	cmd.Flags().DurationVar(&f.length, "for", 10*time.Second, "how long they play once joined; 0 is until interrupted")
-	cmd.Flags().StringVar(&f.transport, "transport", "udp", "how they connect")
+	cmd.Flags().StringVar(&f.transport, "transport", "udp", "how they connect: udp, websocket or webtransport")
 	cmd.Flags().BoolVar(&f.json, "json", false, "write the result as JSON")
 	f.addFlags(cmd)
 	return cmd
@@ -60,7 +62,7 @@ func (f *botsFlags) run(cmd *cobra.Command) error {
 	ctx, s := cmd.Context(), samples[f.game]()
 	progress := newProgress(cmd.ErrOrStderr())
 	progress.stage("joining", time.Duration(f.count)*4*time.Millisecond)
-	swarm := joinBots(ctx, s, f.addr, f.count, f.Conditions)
+	swarm := joinBots(ctx, s, f.addr, f.count, tickwire.DialOptions{Transport: transports[f.transport], Conditions: f.Conditions})
 	if ctx.Err() == nil && swarm.Playing() > 0 {
 		progress.stage("playing", f.length)
 		playFor(ctx, swarm, f.length)
@@ -100,10 +102,10 @@ func lasting(ctx context.Context, length time.Duration) (context.Context, contex
 	return context.WithTimeout(ctx, length)
 }
 
-func joinBots(ctx context.Context, s sample, addr string, count int, conditions tickwire.Conditions) *bots.Swarm[*bots.Player] {
-	swarm := bots.Start[*bots.Player](s.period)
+func joinBots(ctx context.Context, s sample, addr string, count int, options tickwire.DialOptions) *bots.Swarm[*bots.Player] {
+	swarm := bots.Start[*bots.Player](s.period())
 	swarm.Join(ctx, count, func(n int) (*bots.Player, error) {
-		return bots.Dial(ctx, s.game, addr, tickwire.DialOptions{Conditions: conditions}, s.brain, n)
+		return bots.Dial(ctx, s.game, addr, options, s.brain, n)
 	})
 	return swarm
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -19,32 +21,67 @@ const mapColumns, mapRows = 32, 16
 
 // dashboard shows the demo: as a live screen on a terminal, else a line a second.
 type dashboard struct {
-	out    io.Writer
-	title  string
-	server *host.Server
-	swarm  *bots.Swarm[*bots.Player]
-	busy   *atomic.Int64
+	out, log io.Writer
+	live     bool
+	server   *host.Server
+	swarm    *bots.Swarm[*bots.Player]
+
+	ticks, busy atomic.Int64
+	// logged has the site's log, which would otherwise be painted over.
+	mu     sync.Mutex
+	logged []string
+}
+
+// maxLogged is how many of those lines are kept, and shownLogged how many fit on the screen.
+const maxLogged, shownLogged = 100, 3
+
+func newDashboard(out, log io.Writer) *dashboard {
+	return &dashboard{out: out, log: log, live: terminalHeight(out) > 0}
+}
+
+func (d *dashboard) ticked(took time.Duration) {
+	d.ticks.Add(1)
+	d.busy.Add(int64(took))
+}
+
+func (d *dashboard) Write(text []byte) (int, error) {
+	if !d.live {
+		return d.log.Write(text)
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.logged = append(d.logged, strings.Split(strings.TrimRight(string(text), "\n"), "\n")...)
+	d.logged = d.logged[max(len(d.logged)-maxLogged, 0):]
+	return len(text), nil
+}
+
+func (d *dashboard) lastLogged(n int) []string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.Clone(d.logged[max(len(d.logged)-n, 0):])
 }
 
 type reading struct {
 	at     time.Time
 	server host.Stats
 	bots   bots.Totals
+	ticks  int64
 	busy   time.Duration
 }
 
 func (d *dashboard) read() reading {
 	stats := d.server.Stats()
-	return reading{time.Now(), stats, bots.Sum(d.swarm), time.Duration(d.busy.Load())}
+	return reading{time.Now(), stats, bots.Sum(d.swarm), d.ticks.Load(), time.Duration(d.busy.Load())}
 }
 
-func (d *dashboard) show(ctx context.Context) {
+func (d *dashboard) show(ctx context.Context, title string, server *host.Server, swarm *bots.Swarm[*bots.Player]) {
 	const framesPerReading = 5
 	var figures []string
-	live := terminalHeight(d.out) > 0
-	if live {
+	if d.server, d.swarm = server, swarm; d.live {
 		fmt.Fprint(d.out, enterScreen)
-		defer func() { fmt.Fprintln(d.out, leaveScreen+strings.Join(figures, ", ")) }()
+		defer func() {
+			fmt.Fprintln(d.out, leaveScreen+strings.Join(append(d.lastLogged(maxLogged), strings.Join(figures, ", ")), "\n"))
+		}()
 	}
 	frames := time.NewTicker(time.Second / framesPerReading)
 	defer frames.Stop()
@@ -58,19 +95,19 @@ func (d *dashboard) show(ctx context.Context) {
 		view, link := d.firstBot()
 		if frame%framesPerReading == 0 {
 			now := d.read()
-			if last, figures = now, describe(last, now, link); !live {
+			if last, figures = now, describe(last, now, link); !d.live {
 				fmt.Fprintln(d.out, strings.Join(figures, ", "))
 			}
 		}
-		if live {
-			fmt.Fprint(d.out, draw(d.title, view, figures, terminalHeight(d.out)))
+		if d.live {
+			fmt.Fprint(d.out, draw(title, view, figures, d.lastLogged(shownLogged), terminalHeight(d.out)))
 		}
 	}
 }
 
 func describe(from, to reading, link tickwire.LinkStats) []string {
 	seconds, got := to.at.Sub(from.at).Seconds(), to.bots.Since(from.bots)
-	ticks := float64(max(to.server.Ticks-from.server.Ticks, 1))
+	ticks := float64(max(to.ticks-from.ticks, 1))
 	return []string{
 		fmt.Sprintf("%d players", to.server.Players),
 		fmt.Sprintf("%d entities", to.server.Entities),
@@ -112,8 +149,8 @@ func (d *dashboard) firstBot() (view [mapRows][mapColumns]rune, link tickwire.Li
 }
 
 // draw paints the whole screen, cut to a height, so that typing and resizing leave no mark.
-func draw(title string, view [mapRows][mapColumns]rune, figures []string, height int) string {
-	const caption = " what one bot sees "
+func draw(title string, view [mapRows][mapColumns]rune, figures, log []string, height int) string {
+	const caption = " what a plaza bot sees "
 	lines := []string{title, "╭─" + caption + strings.Repeat("─", mapColumns-len(caption)-1) + "╮"}
 	for y, row := range view {
 		line := "│" + strings.ReplaceAll(string(row[:]), "\x00", " ") + "│"
@@ -124,5 +161,6 @@ func draw(title string, view [mapRows][mapColumns]rune, figures []string, height
 		lines = append(lines, line)
 	}
 	lines = append(lines, "╰"+strings.Repeat("─", mapColumns)+"╯")
+	lines = append(lines, log...)
 	return home + wrapOff + strings.Join(lines[:min(len(lines), height)], eraseLine+"\n") + eraseBelow + wrapOn
 }

@@ -13,24 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickwire/tickwire"
-	"github.com/tickwire/tickwire/games/plaza"
 	"github.com/tickwire/tickwire/host"
-	"github.com/tickwire/tickwire/internal/bots"
 )
-
-// sample is a game that the command can host and play.
-type sample struct {
-	game   *tickwire.Game
-	brain  bots.Brain
-	period time.Duration
-}
-
-var samples = map[string]func() sample{
-	"plaza": func() sample {
-		g := plaza.New(plaza.Standard())
-		return sample{g.Game, g.Bot, time.Second / time.Duration(g.Config.TickRate)}
-	},
-}
 
 // oneOf accepts a single argument that is among the names, and stores it.
 func oneOf(what string, names []string, chosen *string) cobra.PositionalArgs {
@@ -68,6 +52,14 @@ func checkAddr(addr string, lowestPort uint64) error {
 		return fmt.Errorf("--addr is %q; it must be a host and a port, like %s", addr, host.DefaultAddr)
 	}
 	return nil
+}
+
+// checkServer checks an address to dial, which may be a URL.
+func checkServer(addr string) error {
+	if strings.HasPrefix(addr, "http://") || strings.HasPrefix(addr, "https://") {
+		return nil
+	}
+	return checkAddr(addr, 1)
 }
 
 // rttRange is a flag of one duration, or two with ".." between.

@@ -140,8 +140,8 @@ func TestWrongUsage(t *testing.T) {
 	at := " --addr " + holdPort(t).Addr().String()
 	for line, want := range map[string]string{
 		"dmeo":                            "(?s)unknown command.*demo",
-		"serve" + at:                      "name one game: plaza",
-		"serve chess" + at:                `no game "chess"; choose from plaza`,
+		"serve" + at:                      "name one game: dungeon, plaza, squiggle",
+		"serve chess" + at:                `no game "chess"; choose from dungeon, plaza, squiggle`,
 		"serve plaza --addr 7777":         "--addr .* host and a port",
 		"serve plaza --loss 2" + at:       "--loss is 2; it must be from 0 to 1",
 		"demo --bots 0" + at:              "--bots is 0",
@@ -186,6 +186,19 @@ func TestBotsPlayOnAServer(t *testing.T) {
 	bots.exits(0).prints(&bots.stdout, "2 joined, 0 refused, 0 dropped")
 }
 
+func TestBotsSpeakTheWebTransports(t *testing.T) {
+	t.Parallel()
+	server, addr := startServer(t)
+	for _, transport := range []string{"websocket", "webtransport"} {
+		bots := start(t, "bots plaza --count 2 --for 200ms --json --transport "+transport+" --addr http://"+addr).exits(0)
+		if r := bots.report(botsKeys...); r["joined"] != 2 || r["updates"]*r["bytes_in"]*r["bytes_out"] == 0 {
+			bots.fail("want two bots that played")
+		}
+		server.prints(&server.stderr, `(?s)(joined over `+transport+`.*){2}`)
+	}
+	server.prints(&server.stderr, `(?s)(is gone: left.*){4}`)
+}
+
 func TestBotsFailWhenTheServerGoes(t *testing.T) {
 	t.Parallel()
 	server, addr := startServer(t)
@@ -208,7 +221,7 @@ func TestDemo(t *testing.T) {
 	t.Parallel()
 	start(t, "demo --addr 127.0.0.1:0 --bots 1 --for 50ms").exits(0)
 	demo := start(t, "demo --addr 127.0.0.1:0 --bots 3")
-	demo.prints(&demo.stdout, `3 players, .* [1-9]\d* updates/s`)
+	demo.prints(&demo.stdout, `8 players, .* [1-9]\d* updates/s`)
 	if demo.interrupt(); strings.Contains(demo.exits(0).stdout.String(), "\x1b") {
 		demo.fail("it wrote escape codes to what is not a terminal")
 	}

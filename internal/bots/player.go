@@ -9,7 +9,9 @@ import (
 // Player is a bot that plays a game through the public API.
 type Player struct {
 	*tickwire.Client
-	play func()
+	// Resumes lets it carry on after its connection has dropped. A load test wants to hear of that.
+	Resumes bool
+	play    func()
 }
 
 // Brain returns the function that plays one frame for a client.
@@ -21,13 +23,17 @@ func Dial(ctx context.Context, game *tickwire.Game, addr string, options tickwir
 	if err != nil {
 		return nil, err
 	}
-	return &Player{c, brain(c, uint64(seed))}, nil
+	return &Player{Client: c, play: brain(c, uint64(seed))}, nil
 }
 
 // Frame plays and polls.
 func (p *Player) Frame() error {
 	p.play()
-	return p.Poll()
+	err := p.Poll()
+	if err == nil && !p.Resumes && p.Resuming() {
+		return &tickwire.Disconnect{Reason: tickwire.TimedOut}
+	}
+	return err
 }
 
 // Totals sums the counters of a swarm's players.
