@@ -10,8 +10,8 @@ import (
 
 const (
 	// spacing is that of the grid over which balls are scattered, and clearing the radius that is left to the centrepiece.
-	spacing  = 12
-	clearing = 13
+	spacing  = 10
+	clearing = 11
 	// highest keeps a ball that has been lifted within reach.
 	highest = 6
 )
@@ -19,7 +19,7 @@ const (
 // plainBall has Torque's defaults.
 var plainBall = Ball{
 	FaceCamera: true, Vertices: 64,
-	Fill: geom.Color{R: 255, G: 84, B: 96, A: 104}, Outline: geom.Color{R: 255, G: 255, B: 255, A: 255},
+	Fill: geom.Color{R: 255, G: 56, B: 88, A: 140}, Outline: geom.Color{R: 255, G: 255, B: 255, A: 255},
 	Amp1: 0.3, Freq1: 1, Repeats1: 5,
 	Amp2: 0.1, Freq2: -1.7, Repeats2: 23,
 }
@@ -61,9 +61,9 @@ func (g *Game) populate(w *tickwire.World) {
 		place.Pos.Z = 3 + float32(i)
 		add(Blue, g.Balls.With(moon), g.Transforms.With(place), g.orbits.With(orbit{radius: 5.5, angle: geom.Angle(i) * 2 * math.Pi / 3, speed: 0.7}))
 	}
-	for x := -edge + 8; x < edge; x += spacing {
-		for y := -edge + 8; y < edge; y += spacing {
-			at := geom.V2(x, y).Add(geom.V2(layout.Float32()-0.5, layout.Float32()-0.5).Scale(spacing * 0.6))
+	for x := -edge + spacing/2; x < edge; x += spacing {
+		for y := -edge + spacing/2; y < edge; y += spacing {
+			at := geom.V2(x, y).Add(geom.V2(layout.Float32()-0.5, layout.Float32()-0.5).Scale(spacing / 2))
 			if at.Len() > clearing {
 				add(Red+tickwire.Team(layout.IntN(2)), g.variety(at, layout)...)
 			}
@@ -74,10 +74,10 @@ func (g *Game) populate(w *tickwire.World) {
 // variety makes up a ball, so that between them they use every field.
 func (g *Game) variety(at geom.Vec2, random *rand.Rand) []tickwire.Trait {
 	between := func(least, most float32) float32 { return least + (most-least)*random.Float32() }
-	ball, place := plainBall, standing(at, between(1.1, 2.2))
+	ball, place := plainBall, standing(at, between(1, 2))
 	ball.Vertices = 128
 	ball.Amp1, ball.Freq1, ball.Repeats1 = between(0.08, 0.3), between(-0.8, 0.8), uint8(3+random.IntN(5))
-	ball.Amp2, ball.Freq2, ball.Repeats2 = between(0.02, 0.1), between(-1.5, 1.5), uint8(8+random.IntN(10))
+	ball.Amp2, ball.Freq2, ball.Repeats2 = between(0.02, 0.09), between(-1.5, 1.5), 2*ball.Repeats1
 	var motion []tickwire.Trait
 	switch random.IntN(7) {
 	case 0:
@@ -91,7 +91,7 @@ func (g *Game) variety(at geom.Vec2, random *rand.Rand) []tickwire.Trait {
 	case 3:
 		place.Scale.X *= 0.7
 	case 4:
-		motion = append(motion, g.orbits.With(orbit{centre: at, radius: 3, speed: between(0.4, 0.9)}))
+		motion = append(motion, g.orbits.With(orbit{centre: at, radius: 2.4, speed: between(0.4, 0.9)}))
 	}
 	return append(motion, g.Balls.With(g.Balls.Quantize(ball)), g.Transforms.With(place))
 }

@@ -19,8 +19,8 @@ const (
 type contact struct{ balls []tickwire.Entity }
 
 var paints = map[tickwire.Team][]geom.Color{
-	Red:  {{R: 255, G: 84, B: 96}, {R: 255, G: 132, B: 72}, {R: 255, G: 92, B: 164}, {R: 255, G: 176, B: 72}},
-	Blue: {{R: 72, G: 148, B: 255}, {R: 64, G: 208, B: 240}, {R: 136, G: 124, B: 255}, {R: 72, G: 224, B: 192}},
+	Red:  {{R: 255, G: 56, B: 88}, {R: 255, G: 108, B: 64}, {R: 255, G: 64, B: 168}, {R: 255, G: 132, B: 140}},
+	Blue: {{R: 48, G: 132, B: 255}, {R: 24, G: 200, B: 255}, {R: 104, G: 108, B: 255}, {R: 32, G: 232, B: 216}},
 }
 
 func (g *Game) paintTouched(t *tickwire.Tick) {

@@ -10,7 +10,7 @@ import (
 // The bounds of a fill's opacity: no player can make a ball vanish, or hide what is behind it.
 const faintest, densest = 40, 200
 
-// join puts a player on the smaller team, south of the balls in the middle.
+// join puts a player on the smaller team, beside the last to arrive, south of the ball in the middle.
 func (g *Game) join(t *tickwire.Tick, p *tickwire.Player) {
 	members := map[tickwire.Team]int{}
 	for _, member := range g.Members.All(t.World) {
@@ -20,8 +20,8 @@ func (g *Game) join(t *tickwire.Tick, p *tickwire.Player) {
 	if members[Blue] < members[Red] {
 		team = Blue
 	}
-	at := geom.V2(6*t.Rand(tickwire.Entity{}).Float32()-3, -6)
-	p.Control(t.World.Spawn(g.avatar, g.Avatars.With(Avatar{Pos: at, Heading: geom.V2(0, 1).Angle()})))
+	at := geom.V2(0, -6).Rotate(geom.Angle(g.Members.Len(t.World)%5-2) * 0.4)
+	p.Control(t.World.Spawn(g.avatar, g.Avatars.With(Avatar{Pos: at, Heading: geom.V2(0, -1).Angle()})))
 	g.enlist(p, team)
 }
 

@@ -1,5 +1,5 @@
 import type { Vec2 } from "tickwire";
-import { circle, glow, mono, palette, type Stage, tau } from "../kit";
+import { circle, mono, palette, type Stage, tau } from "../kit";
 import { drawVisitor, drawWalker, type Walker } from "./figures";
 import type { Square } from "./game";
 
@@ -42,18 +42,16 @@ function drawGround(context: CanvasRenderingContext2D, { Side, ViewRadius }: Squ
   context.beginPath();
   context.rect(0, 0, Side, Side);
   context.clip();
-  glow(context, eye.X, eye.Y, ViewRadius, "#173238", "#10212a");
+  context.fillStyle = "#11242c";
+  circle(context, eye.X, eye.Y, ViewRadius);
+  context.fill();
   context.restore();
 
-  context.beginPath();
+  context.fillStyle = "#9fd8ff0c";
   for (let at = paving; at < Side; at += paving) {
-    context.moveTo(at, 0);
-    context.lineTo(at, Side);
-    context.moveTo(0, at);
-    context.lineTo(Side, at);
+    context.fillRect(at, 0, context.lineWidth, Side);
+    context.fillRect(0, at, Side, context.lineWidth);
   }
-  context.strokeStyle = "#9fd8ff0c";
-  context.stroke();
 
   context.strokeStyle = "#9fd8ff1a";
   for (let x = Side / 4; x < Side; x += Side / 4) {
@@ -83,10 +81,10 @@ function drawScope(context: CanvasRenderingContext2D, { ViewRadius, ViewMargin }
   context.stroke();
   context.fillText(`sent within ${ViewRadius}`, eye.X, eye.Y - ViewRadius + 18 * pixel);
 
-  context.fillStyle = context.strokeStyle = "#ff6b73a0";
+  context.fillStyle = context.strokeStyle = "#ff6b73d0";
   context.setLineDash([2 * pixel, 6 * pixel]);
   circle(context, eye.X, eye.Y, outer);
   context.stroke();
   context.setLineDash([]);
-  context.fillText(`dropped beyond ${outer}`, eye.X, eye.Y - outer - 7 * pixel);
+  context.fillText(`dropped beyond ${outer}`, eye.X, eye.Y - outer + 12 * pixel + ViewMargin / 12);
 }

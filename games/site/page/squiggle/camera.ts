@@ -2,7 +2,7 @@ import type { Vec2, Vec3 } from "tickwire";
 import type { Stage } from "../kit";
 import { above, dot, moved } from "./space";
 
-const pitch = 0.33;
+const pitch = 0.35;
 const distance = 21;
 /** What is nearer than this is cut off. */
 const near = 1;

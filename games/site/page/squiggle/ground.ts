@@ -6,46 +6,42 @@ import { above } from "./space";
 
 const cell = 4;
 
+const soil = "#111125";
+
 /** Starts a frame with the sky, the ground, its edge and the border of the player's scope. */
 export function drawGround(stage: Stage, camera: Camera, { Edge, ViewRadius }: Field, eye: Vec2): void {
-  const context = stage.begin();
-  const horizon = camera.horizon / stage.height;
-  const backdrop = context.createLinearGradient(0, 0, 0, stage.height);
-  backdrop.addColorStop(0, "#0b0c1c");
-  backdrop.addColorStop(horizon * 0.6, "#171536");
-  backdrop.addColorStop(horizon, "#3a2752");
-  backdrop.addColorStop(horizon + 0.07, "#181733");
-  backdrop.addColorStop(1, palette.ink);
-  context.fillStyle = backdrop;
-  context.fillRect(0, 0, stage.width, stage.height);
-
-  context.fillStyle = "#eee9dd80";
-  for (let i = 0; i < 400; i++) {
-    const angle = tau * noise(i, 0);
-    const star = camera.project({ X: 1e5 * Math.cos(angle), Y: 1e5 * Math.sin(angle), Z: 3e3 + 4e4 * noise(i, 1) });
-    if (star.depth > 0) context.fillRect(star.x, star.y, 0.6 + noise(i, 2), 0.6 + noise(i, 2));
-  }
-
-  const haze = context.createLinearGradient(0, camera.horizon, 0, stage.height);
-  haze.addColorStop(0.06, "#b79bff00");
-  haze.addColorStop(0.5, "#b79bff2a");
+  const context = stage.begin(soil);
   context.beginPath();
-  for (let at = -Edge + cell; at < Edge; at += cell) {
+  for (let at = -Edge; at <= Edge; at += cell) {
     camera.line({ X: at, Y: -Edge, Z: 0 }, { X: at, Y: Edge, Z: 0 });
     camera.line({ X: -Edge, Y: at, Z: 0 }, { X: Edge, Y: at, Z: 0 });
   }
   context.lineWidth = 1;
-  context.strokeStyle = haze;
+  context.strokeStyle = "#2a274b";
   context.stroke();
+  drawSky(stage, camera);
+  drawRing(context, camera, eye, ViewRadius, `${palette.mint}70`, true);
+}
 
-  context.beginPath();
-  for (const side of [-Edge, Edge]) {
-    camera.line({ X: side, Y: -Edge, Z: 0 }, { X: side, Y: Edge, Z: 0 });
-    camera.line({ X: -Edge, Y: side, Z: 0 }, { X: Edge, Y: side, Z: 0 });
+/** The sky ends in a haze, which hides the far ground. */
+function drawSky({ context, width, height }: Stage, camera: Camera): void {
+  const bottom = camera.horizon + 0.8 * (height / 2 - camera.horizon);
+  const horizon = camera.horizon / bottom;
+  const sky = context.createLinearGradient(0, 0, 0, bottom);
+  sky.addColorStop(0, "#0b0c1c");
+  sky.addColorStop(0.55 * horizon, "#1a173d");
+  sky.addColorStop(horizon, "#472c60");
+  sky.addColorStop(0.25 + 0.75 * horizon, "#221c44d0");
+  sky.addColorStop(1, `${soil}00`);
+  context.fillStyle = sky;
+  context.fillRect(0, 0, width, bottom);
+
+  context.fillStyle = "#eee9dd90";
+  for (let i = 0; i < 600; i++) {
+    const angle = tau * noise(i, 0);
+    const star = camera.project({ X: 1e5 * Math.cos(angle), Y: 1e5 * Math.sin(angle), Z: 3e3 + 3e4 * noise(i, 1) });
+    if (star.depth > 0) context.fillRect(star.x, star.y, 0.6 + noise(i, 2), 0.6 + noise(i, 2));
   }
-  context.strokeStyle = "#b79bff60";
-  context.stroke();
-  drawRing(context, camera, eye, ViewRadius, "#5fe3c070", true);
 }
 
 /** Draws a circle on the ground. */

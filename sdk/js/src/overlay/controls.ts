@@ -15,7 +15,7 @@ export function slider(name: string, max: number, step: number, unit: string, se
     shown.textContent = input.ariaValueText = input.value + unit;
     set(input.valueAsNumber);
   });
-  return Object.assign(element("label", name, shown, input), { className: "slider" });
+  return Object.assign(element("label", name, input, shown), { className: "slider" });
 }
 
 /** Makes a switch that starts on. */
