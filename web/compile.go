@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -68,7 +69,7 @@ func (m *mainPackage) build(ctx context.Context, output string, tell func(activi
 		switch line := scanner.Text(); {
 		case importPath.MatchString(line):
 			compiled++
-			tell(fmt.Sprintf("package %d of at most %d, %s", compiled, m.packages, line))
+			tell(fmt.Sprintf("package %d of at most %d, %s", compiled, m.packages, path.Base(line)))
 		case !strings.HasPrefix(line, "# ") && text.Len() < maxCompilerText:
 			text.WriteString(line + "\n" + m.sourceOf(line))
 		}

@@ -90,7 +90,8 @@ func TestOnlyTheWasmWaitsForItsBuild(t *testing.T) {
 	server.Start()
 	defer server.Close()
 	<-s.builds.turn
-	response := must(server.Client().Get(server.URL + "/play/game.wasm"))
+	response, err := server.Client().Get(server.URL + "/play/game.wasm")
+	check(t, err)
 	var body strings.Builder
 	check(t, response.Write(&body))
 	check(t, response.Body.Close())

@@ -44,6 +44,7 @@ func Print(s *schema.Schema) string {
 		{name: "input", value: emptyStruct},
 		{name: "events", value: p.list(s.Events)},
 		{name: "requests", value: p.requests(s)},
+		{name: "calls", value: p.calls(s.Calls)},
 	}
 	if len(s.Inputs) > 0 {
 		game[4].value = p.declare(s.Inputs[0])
@@ -68,9 +69,21 @@ func (p *printer) requests(s *schema.Schema) string {
 	return object(members)
 }
 
-// declare returns a struct's name. One that serves in several lists is declared once, unless its tags differ.
+func (p *printer) calls(calls []schema.Call) string {
+	var members []member
+	for _, c := range calls {
+		members = append(members, member{name: c.Name, value: fmt.Sprintf("{ args: %s; result: %s }", p.declare(c.Args), p.declare(c.Result))})
+	}
+	return object(members)
+}
+
+// declare returns a struct's name, or its body if it has none. One that serves in
+// several lists is declared once, unless its tags differ.
 func (p *printer) declare(l *schema.Layout) string {
 	body := p.value(l.Type, schema.Direction{})
+	if l.Name == "" {
+		return body
+	}
 	name, ok := p.declared[[2]string{l.Name, body}]
 	if ok {
 		return name
@@ -149,12 +162,7 @@ func mayVanish(t *schema.Type, audience schema.Audience) bool {
 
 // survey reports whether a type holds values for another audience, and whether it holds any for this one.
 func survey(t *schema.Type, audience schema.Audience) (narrower, same bool) {
-	switch {
-	case t.Kind == schema.Array && t.Len == 0:
-		return false, false
-	case t.Kind == schema.Array:
-		return survey(t.Elem, audience)
-	case t.Kind != schema.Struct:
+	if t.Kind != schema.Struct {
 		return false, true
 	}
 	for _, f := range t.Fields {
