@@ -55,7 +55,7 @@ func printNextSteps(out io.Writer, dir string, engine starter.Engine) {
 	}
 	step := func(purpose, args string) { fmt.Fprintf(out, "\n%s:\n  %s %s\n", purpose, goCommand, args) }
 
-	fmt.Fprintf(out, "Wrote a game. Its rules are in %s.\n", filepath.Join(dir, "game.go"))
+	fmt.Fprintf(out, "Wrote a game. Its rules are in %s, and its page in %s.\n", filepath.Join(dir, "rules"), filepath.Join(dir, "page"))
 	switch {
 	case engine.Dir != "":
 		fmt.Fprintf(out, "It uses the copy of tickwire in %s.\n", engine.Dir)
@@ -69,9 +69,8 @@ func printNextSteps(out io.Writer, dir string, engine starter.Engine) {
 	if starter.InWorkspace(dir) {
 		step("Add it to your Go workspace", "work use .")
 	}
+	step("Host it, and open the address that it prints in two tabs", "run .")
 	step("Test it", "test ./...")
-	step("Host and play", "run .")
-	step("Join from another terminal, with lag to feel", "run . -join -lag 150ms")
 }
 
 var plainWord = regexp.MustCompile(`^[\w./-]+$`)

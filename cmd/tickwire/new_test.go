@@ -3,7 +3,11 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"errors"
+	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +15,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/starter"
@@ -78,6 +83,22 @@ func succeeds(t *testing.T, line string) *command {
 	return c.exits(0)
 }
 
+// download returns a body as it is sent.
+func download(t *testing.T, addr, path string, encodings ...string) []byte {
+	t.Helper()
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+addr+path, nil)
+	request.Close, request.Header["Accept-Encoding"] = true, append(encodings, "identity")
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	body, err := io.ReadAll(response.Body)
+	if err = errors.Join(err, response.Body.Close()); err != nil || response.StatusCode != http.StatusOK {
+		t.Fatalf("%s: %s, %v\n%s", path, response.Status, err, body)
+	}
+	return body
+}
+
 func TestNewGameRunsAsPrinted(t *testing.T) {
 	needGo(t)
 	if err := os.Symlink(inScratchDir(t), "the engine"); err != nil {
@@ -86,24 +107,48 @@ func TestNewGameRunsAsPrinted(t *testing.T) {
 	const dir = "Ann's $games/Café 1"
 	made := runNew(t, dir, "--tickwire", "the engine").exits(0)
 	lines := printedCommands(made.stdout.String())
-	if len(lines) != 3 {
-		made.fail("want commands to test, host and join")
+	if len(lines) != 2 {
+		made.fail("want commands to host and test")
 	}
-	tested := succeeds(t, lines[0])
-	tested.prints(&tested.stdout, `(?m)^ok\s+example.com/caf-1\s`)
+	tested := succeeds(t, lines[1])
+	tested.prints(&tested.stdout, `(?m)^ok\s+example.com/caf-1/rules\s`)
 	succeeds(t, "go -C "+shellQuote(dir)+" vet ./...")
+	succeeds(t, "go -C "+shellQuote(dir)+" build -o "+os.DevNull) // so that hosting need not wait for the compiler
 
-	server := shell(t, lines[1]+" -addr 127.0.0.1:0")
+	types := filepath.Join(dir, "page", "game.d.ts")
+	written, err := os.ReadFile(types)
+	if err != nil || os.Remove(types) != nil || !strings.Contains(string(written), "export interface Runner") {
+		made.fail("the game's types are %q: %v", written, err)
+	}
+	server := shell(t, lines[0]+" -addr 127.0.0.1:0")
 	addr := server.prints(&server.stdout, `127\.0\.0\.1:\d+`)
-	server.prints(&server.stdout, `You: [1-9]`)
-	guest := shell(t, lines[2]+" -addr "+addr)
-	guest.prints(&guest.stdout, `A: [1-9]`)
-	server.prints(&server.stdout, `A: \d`)
+	if kept, _ := os.ReadFile(types); !bytes.Equal(kept, written) {
+		server.fail("the game's types are %q", kept)
+	}
+	if page, script := download(t, addr, "/"), download(t, addr, "/main.js"); !bytes.Contains(page, []byte("main.js")) {
+		server.fail("the page is %s", page)
+	} else if status := download(t, addr, "/main.js?tickwire-status"); !bytes.Contains(status, []byte(`"ready"`)) {
+		server.fail("the script is %s", script)
+	}
+	const maxWasm = 1_500_000
+	if wasm := download(t, addr, "/game.wasm", "gzip"); len(wasm) > maxWasm || !bytes.HasPrefix(wasm, []byte("\x1f\x8b")) {
+		t.Errorf("the wasm is sent as %d bytes, and may be %d, gzipped", len(wasm), maxWasm)
+	}
 
+	guest, err := tickwire.Dial(t.Context(), starter.Game(), addr, tickwire.DialOptions{})
+	if err != nil {
+		server.fail("%v", err)
+	}
+	defer guest.Close()
 	server.interrupt()
-	guest.exits(1).prints(&guest.stderr, regexp.QuoteMeta(tickwire.ServerClosed.String()))
+	for ; err == nil; err = guest.Poll() {
+		time.Sleep(time.Millisecond)
+	}
+	if why, ok := errors.AsType[*tickwire.Disconnect](err); !ok || why.Reason != tickwire.ServerClosed {
+		server.fail("the guest was told %v", err)
+	}
 	// Once interrupted, `go run` has a status of its own, but it prints any but 0 of the game's.
-	if <-server.done; server.stderr.String() != "" {
+	if <-server.done; regexp.MustCompile(`(?m)^web: .*\n`).ReplaceAllString(server.stderr.String(), "") != "" {
 		server.fail("it did not leave quietly")
 	}
 }
@@ -115,7 +160,7 @@ func TestNewTakesAnyName(t *testing.T) {
 		t.Chdir(t.TempDir())
 		lines := printedCommands(runNew(t, "--tickwire", checkout, "--", dir).exits(0).stdout.String())
 		// Listing resolves every import, without the time that linking takes.
-		succeeds(t, strings.TrimSuffix(lines[0], "test ./...")+"list -deps -test ./...")
+		succeeds(t, strings.TrimSuffix(lines[1], "test ./...")+"list -deps -test ./...")
 	}
 }
 

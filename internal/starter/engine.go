@@ -16,12 +16,8 @@ import (
 // Module is the engine's module path.
 const Module = "github.com/tickwire/tickwire"
 
-const (
-	// leastGo is for a game whose engine is still to be fetched. The go command raises it as needed.
-	leastGo = "1.26.0"
-	// terminalModule is the only other that the game imports.
-	terminalModule = "golang.org/x/term"
-)
+// leastGo is for a game whose engine is still to be fetched. The go command raises it as needed.
+const leastGo = "1.26.0"
 
 // Engine is where a game gets tickwire from. The zero value leaves it to `go mod tidy`.
 type Engine struct {
@@ -137,14 +133,10 @@ func (e Engine) goMod(module string) []byte {
 		}
 		return text
 	}
-	direct, indirect := "\t"+Module+" v0.0.0\n", ""
+	var indirect []byte
 	for _, r := range e.requires {
-		if r.module == terminalModule {
-			direct += fmt.Sprintf("\t%s %s\n", r.module, r.version)
-		} else {
-			indirect += fmt.Sprintf("\t%s %s // indirect\n", r.module, r.version)
-		}
+		indirect = fmt.Appendf(indirect, "\t%s %s // indirect\n", r.module, r.version)
 	}
-	return fmt.Appendf(nil, "module %s\n\ngo %s\n\nrequire (\n%s)\n\nrequire (\n%s)\n\nreplace %s => %q\n",
-		module, e.goVersion, direct, indirect, Module, filepath.ToSlash(e.Dir))
+	return fmt.Appendf(nil, "module %s\n\ngo %s\n\nrequire %s v0.0.0\n\nrequire (\n%s)\n\nreplace %[3]s => %[5]q\n",
+		module, e.goVersion, Module, indirect, filepath.ToSlash(e.Dir))
 }

@@ -16,6 +16,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/internal/driver"
+	"github.com/tickwire/tickwire/internal/starter/coins/rules"
+	"github.com/tickwire/tickwire/internal/tstypes"
 )
 
 //go:embed coins
@@ -25,6 +30,9 @@ const (
 	sourceDir    = "coins"
 	sourceImport = Module + "/internal/starter/" + sourceDir
 )
+
+// Game returns the game's declarations.
+func Game() *tickwire.Game { return rules.Game }
 
 // Write makes the game in a directory that is new or empty. After a failure,
 // all is as it was.
@@ -48,8 +56,8 @@ func Write(dir string, engine Engine) error {
 
 var (
 	notPortable = regexp.MustCompile(`[^a-z0-9]+`)
-	// These mean something to Go or to Windows, or would name the program as its subdirectory is.
-	reserved = regexp.MustCompile(`^(|v\d+|vendor|internal|testdata|screen|con|prn|aux|nul|com\d|lpt\d)$`)
+	// These mean something to Go or to Windows, or would name the program as a subdirectory is.
+	reserved = regexp.MustCompile(`^(|v\d+|vendor|internal|testdata|page|rules|con|prn|aux|nul|com\d|lpt\d)$`)
 )
 
 // modulePath has a domain, so that no name can clash with the standard library.
@@ -60,6 +68,9 @@ func modulePath(dirName string) string {
 	}
 	return "example.com/" + name
 }
+
+// lintDirective is for this repository's linter alone.
+var lintDirective = regexp.MustCompile(`//\r?\n//nolint:.*\n`)
 
 // render returns the game's files by their paths.
 func render(module string, engine Engine) (map[string][]byte, error) {
@@ -73,13 +84,24 @@ func render(module string, engine Engine) (map[string][]byte, error) {
 		}
 		text, err := source.ReadFile(name)
 		if err == nil && path.Ext(name) == ".go" {
+			text = lintDirective.ReplaceAll(text, nil)
 			// Formatting puts the imports back in order.
 			text, err = format.Source(bytes.ReplaceAll(text, []byte(sourceImport), []byte(module)))
 		}
 		files[strings.TrimPrefix(name, sourceDir+"/")] = text
 		return err
 	})
-	return files, err
+	if err != nil {
+		return nil, err
+	}
+	schema, err := driver.Schema(Game())
+	if err != nil {
+		return nil, err
+	}
+	for name, text := range tstypes.EditorFiles(schema) {
+		files["page/"+name] = text
+	}
+	return files, nil
 }
 
 // create writes all the files or none, and replaces nothing.

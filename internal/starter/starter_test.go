@@ -22,11 +22,11 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// gameCode returns the top level's Go files, without tests, as `tickwire new coins` writes them.
+// gameCode returns the Go files, without tests, as `tickwire new coins` writes them.
 func gameCode() map[string]string {
 	code := map[string]string{}
 	for name, text := range must(render(modulePath("coins"), Engine{})) {
-		if path.Dir(name) == "." && path.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go") {
+		if path.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go") {
 			code[name] = string(text)
 		}
 	}
@@ -43,20 +43,21 @@ func TestGameCodeIsShort(t *testing.T) {
 	}
 }
 
-func TestRulesNeedNoSocketOrTerminal(t *testing.T) {
-	for _, spec := range must(parser.ParseFile(token.NewFileSet(), "", gameCode()["game.go"], parser.ImportsOnly)).Imports {
+func TestRulesNeedNoSocketOrScreen(t *testing.T) {
+	for _, spec := range must(parser.ParseFile(token.NewFileSet(), "", gameCode()["rules/rules.go"], parser.ImportsOnly)).Imports {
 		if name := strings.Trim(spec.Path.Value, `"`); name != Module && name != Module+"/geom" {
-			t.Errorf("game.go imports %s", name)
+			t.Errorf("rules.go imports %s", name)
 		}
 	}
 }
 
 func TestTutorialIsTheGame(t *testing.T) {
 	tutorial := strings.ReplaceAll(string(must(os.ReadFile("../../docs/tutorial.md"))), "\r\n", "\n")
-	unexplained := gameCode()
-	tests := string(must(render(modulePath("coins"), Engine{}))["game_test.go"])
+	files, unexplained := must(render(modulePath("coins"), Engine{})), gameCode()
+	unexplained["page/main.ts"] = string(files["page/main.ts"])
+	quotable := string(slices.Concat(files["rules/rules_test.go"], files["page/draw.ts"], files["page/game.d.ts"]))
 blocks:
-	for _, match := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(tutorial, -1) {
+	for _, match := range regexp.MustCompile("(?s)```(?:go|ts)\n(.*?)```").FindAllStringSubmatch(tutorial, -1) {
 		// Each block carries on where the last one of its file stopped.
 		for name, rest := range unexplained {
 			if after, ok := strings.CutPrefix(rest, match[1]); ok {
@@ -64,8 +65,8 @@ blocks:
 				continue blocks
 			}
 		}
-		if !strings.Contains(tests, match[1]) {
-			t.Fatalf("this block is not what comes next in the game, nor in its tests:\n%s", match[1])
+		if !strings.Contains(quotable, match[1]) {
+			t.Fatalf("this block is not what comes next in the game, nor in its tests, drawing or types:\n%s", match[1])
 		}
 	}
 	for name, rest := range unexplained {
@@ -78,7 +79,7 @@ blocks:
 func TestModulePath(t *testing.T) {
 	for dir, want := range map[string]string{
 		"coins": "coins", "My Game!": "my-game", "jeu-été": "jeu-t", "游戏": "game", ".hidden": "hidden", "x.test": "x-test",
-		"test": "test", "v1": "game", "Aux": "game", "vendor": "game", "screen": "game", "/": "game",
+		"test": "test", "v1": "game", "Aux": "game", "vendor": "game", "page": "game", "/": "game",
 	} {
 		if got := modulePath(dir); got != "example.com/"+want {
 			t.Errorf("%q gives %s, want example.com/%s", dir, got, want)

@@ -1,43 +1,33 @@
-// Coins is a race for a coin, for any number of players.
+//go:build !js
+
+// Coins hosts a race for a coin, and the page that plays it.
 package main
 
 import (
-	"context"
 	"flag"
+	"fmt"
 	"log"
+	"os"
+	"os/signal"
+	"syscall"
 
-	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/host"
-	"github.com/tickwire/tickwire/internal/starter/coins/screen"
+	"github.com/tickwire/tickwire/internal/starter/coins/rules"
+	"github.com/tickwire/tickwire/web"
 )
 
 func main() {
-	addr := flag.String("addr", host.DefaultAddr, "the server's host and port")
-	join := flag.Bool("join", false, "join the server instead of hosting it")
-	lag := flag.Duration("lag", 0, "added round trip, such as 150ms")
+	addr := flag.String("addr", host.DefaultAddr, "the host and port to serve on")
 	flag.Parse()
-	if !*join {
-		server, err := host.Listen(game, host.Options{Addr: *addr})
-		check(err)
-		defer func() { check(server.Close()) }()
-		*addr = server.Addr()
-	}
-	client, err := tickwire.Dial(context.Background(), game, *addr, tickwire.DialOptions{Conditions: tickwire.Conditions{RTT: *lag}})
-	check(err)
-	defer client.Close()
-	check(screen.Run(*addr, size, func(frame *screen.Frame) error {
-		moves.Set(client, Move{X: frame.KeyX, Y: frame.KeyY})
-		err := client.Poll()
-		for e, runner := range runners.AllAt(client.View()) {
-			frame.DrawRunner(runner.Pos, int(runner.Score), e == client.Controlled())
-		}
-		frame.DrawCoin(coin.At(client.View()).Pos)
-		return err
-	}))
-}
-
-func check(err error) {
+	stop := make(chan os.Signal, 1)
+	signal.Notify(stop, os.Interrupt, syscall.SIGTERM)
+	site := web.New(web.Options{Files: os.DirFS("page"), Wasm: map[string]string{"game.wasm": "."}, Game: rules.Game})
+	server, err := host.Listen(rules.Game, host.Options{Addr: *addr, Handler: site})
 	if err != nil {
 		log.Fatal(err)
 	}
+	fmt.Printf("Play at %s in two tabs. Ctrl-C stops the server.\n", server.URL())
+	<-stop
+	site.Close()
+	_ = server.Close() // tells the players
 }

@@ -1,4 +1,4 @@
-package main
+package rules
 
 import (
 	"testing"
@@ -18,7 +18,7 @@ func start(t *testing.T) (network *netsim.Network, ann, bob *netsim.Client) {
 			t.Fatal(err)
 		}
 	}
-	network, err := netsim.New(game, netsim.Options{
+	network, err := netsim.New(Game, netsim.Options{
 		Seed:       1,
 		Conditions: tickwire.Conditions{RTT: 150 * time.Millisecond, Loss: 0.05},
 	})
@@ -61,13 +61,14 @@ func stop(t *testing.T, network *netsim.Network, player *netsim.Client) {
 
 func TestRunnerMovesBeforeTheServerHears(t *testing.T) {
 	network, ann, _ := start(t)
+	before := runnerOf(ann, ann.World())
 	moves.Set(ann.Client, Move{X: 1})
 	network.Step()
 	network.Step()
-	if runnerOf(ann, ann.World()).Pos.X == 0 {
+	if runnerOf(ann, ann.World()).Pos.X < before.Pos.X+0.1 {
 		t.Error("Ann's runner has not moved on her own client")
 	}
-	if runnerOf(ann, network.World()).Pos.X != 0 {
+	if runnerOf(ann, network.World()).Pos.X > before.Pos.X+0.1 {
 		t.Error("the server has moved it already, so this shows no prediction")
 	}
 }
@@ -75,7 +76,7 @@ func TestRunnerMovesBeforeTheServerHears(t *testing.T) {
 func TestOthersMoveSmoothly(t *testing.T) {
 	network, ann, bob := start(t)
 	const frameRate = 120 // several frames to a tick
-	var last geom.Vec2
+	last := runnerOf(ann, bob.World()).Pos
 	var longest float32
 	bob.SetFrameRate(frameRate)
 	bob.OnFrame(func() {
@@ -84,7 +85,7 @@ func TestOthersMoveSmoothly(t *testing.T) {
 	})
 	moves.Set(ann.Client, Move{X: 1})
 	network.Run(10 * time.Second)
-	if last != geom.V2(size, 0) {
+	if last.X != size {
 		t.Errorf("Bob sees Ann at %v, not at the wall", last)
 	}
 	if longest > 2.0*speed/frameRate {

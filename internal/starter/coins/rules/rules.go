@@ -1,4 +1,7 @@
-package main
+// Package rules is the game itself, which the server and the browser both run.
+//
+//nolint:revive // the tutorial explains each name
+package rules
 
 import (
 	"github.com/tickwire/tickwire"
@@ -14,18 +17,19 @@ type Runner struct {
 type Coin struct{ Pos geom.Vec2 } // not tagged smooth, so it jumps
 type Move struct{ X, Y int8 }
 
-var game = tickwire.NewGame("coins", tickwire.Config{Prediction: tickwire.PredictedByAll})
-var runners = tickwire.Component[Runner](game)
-var coin = tickwire.Global(game, Coin{Pos: geom.V2(size/2, size/2)})
-var moves = tickwire.OnInput(game, run)
+var Game = tickwire.NewGame("coins", tickwire.Config{Prediction: tickwire.PredictedByAll})
+var runners = tickwire.Component[Runner](Game)
+var coin = tickwire.Global(Game, Coin{Pos: geom.V2(size/2, size/2)})
+var moves = tickwire.OnInput(Game, run)
 
 func init() {
-	game.OnJoin(func(t *tickwire.Tick, p *tickwire.Player) {
-		p.Control(t.World.Spawn(runners.With(Runner{}), tickwire.PredictedByOwner))
+	Game.OnJoin(func(t *tickwire.Tick, p *tickwire.Player) {
+		start := Runner{Pos: geom.V2(1+2*runners.Len(t.World)%size, 2)}
+		p.Control(t.World.Spawn(runners.With(start), tickwire.PredictedByOwner))
 	})
 }
 
-// run is one tick of one runner: on the server, and ahead of it on that player's client.
+// run is one tick of one runner: on the server, and ahead of it in that player's browser.
 func run(t *tickwire.Tick, e tickwire.Entity, in Move) {
 	runner := runners.Edit(t.World, e)
 	to := runner.Pos.Add(geom.V2(in.X, in.Y).Normalize().Scale(speed * t.Dt))
