@@ -32,6 +32,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		Version: version(), SilenceErrors: true, SilenceUsage: true,
 	}
 	root.AddCommand(demoCommand(), serveCommand(), botsCommand(), benchCommand(), benchServerCommand(), simCommand(), newCommand())
+	root.AddCommand(typesCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
