@@ -111,7 +111,7 @@ func (b *bot) planBuilding() {
 	p := Place{Kind: kinds[b.random.IntN(len(kinds))], At: Tile{19 + b.random.IntN(8), 31}, Text: "Built by a bot"}
 	b.goal, b.near = p.At, 3
 	b.arrive = func() {
-		if b.Check(b.c, p) == nil {
+		if b.siteOf(b.c).check(p) == nil {
 			ask(b.placing, b.c, tickwire.Entity{}, p)
 		}
 	}

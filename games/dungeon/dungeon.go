@@ -65,11 +65,12 @@ type Game struct {
 // New declares the dungeon.
 func New() *Game {
 	g := &Game{Game: tickwire.NewGame("dungeon", tickwire.Config{
-		TickRate: second, ViewRadius: 17, MaxPlayers: 64, MessageRate: 30,
+		TickRate: second, ViewRadius: 19, MaxPlayers: 64, MessageRate: 30,
 		MaxRewind: linger * time.Second / second,
 	})}
 	g.declareState()
 	g.declareMessages()
+	g.declareCalls()
 
 	g.Controls = tickwire.OnInput(g.Game, g.walk)
 	g.Controls.OnMissing(standStill)

@@ -125,7 +125,7 @@ func (g *Game) meddle(c *tickwire.Client, random *rand.Rand) func() {
 			}
 		}
 		p := Place{Kind: kinds[random.IntN(len(kinds))], At: goal}
-		if links := g.Links(c, goal); len(links) > 0 {
+		if links := g.siteOf(c).links(goal); len(links) > 0 {
 			p.Link = links[0]
 		}
 		if random.IntN(4) == 0 {

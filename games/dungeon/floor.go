@@ -2,7 +2,6 @@ package dungeon
 
 import (
 	"math"
-	"slices"
 
 	"github.com/tickwire/tickwire/geom"
 )
@@ -65,22 +64,6 @@ var (
 	// around goes round a tile from the east. Its even entries share a side with that.
 	around = [8]Tile{{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}
 )
-
-// Layout is what a client needs to draw the map and to offer what is in reach.
-type Layout struct {
-	// Rows has a character for each tile.
-	Rows                 []string
-	UseReach, BuildReach float32
-	// Allowance is how many things a player may have placed, and Lifetime how many ticks each lasts.
-	Allowance, Lifetime int
-	// DoorTicks is how long a door takes to open or shut.
-	DoorTicks int
-}
-
-// Layout describes the dungeon.
-func (*Game) Layout() Layout {
-	return Layout{slices.Clone(floor), useReach, buildReach, allowance, lifetime, doorTicks}
-}
 
 func tileAt(p geom.Vec2) Tile {
 	return Tile{int(math.Floor(float64(p.X))), int(math.Floor(float64(p.Y)))}

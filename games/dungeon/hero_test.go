@@ -1,6 +1,7 @@
 package dungeon
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -35,8 +36,7 @@ func TestEachHitIsPredictedOnceAt200ms(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := start(t, slow, 1)
 			stages, watched, damage := map[tickwire.Stage]int{}, 0, 0
-			var ann *player
-			ann = r.join("ann", Tile{25, 25}, func(c *tickwire.Client) {
+			ann := r.join("ann", Tile{25, 25}, func(c *tickwire.Client) {
 				r.hits.OnClient(c, func(act tickwire.Act[Hit]) {
 					if stages[act.Stage]++; act.Stage != tickwire.Begun {
 						return
@@ -92,9 +92,7 @@ func drawnGap(g *Game, c *tickwire.Client) float32 {
 func TestADodgeOnScreenIsADodge(t *testing.T) {
 	r := start(t, slow, 1)
 	ann := r.join("ann", Tile{27, 21})
-	var part tickwire.Entity
-	for part = range r.w.Children(r.at(27, 19)) {
-	}
+	part := slices.Collect(r.w.Children(r.at(27, 19)))[0]
 	// She stands at the end of the swing while the blade that she sees is far off. By then the server's is back.
 	struckInThePresent := false
 	ann.move = func() geom.Vec2 {

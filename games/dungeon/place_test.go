@@ -34,7 +34,7 @@ func TestRefusalsNameTheCauseAndThePreviewAgrees(t *testing.T) {
 		{Place{Kind: lever, At: Tile{12, 27}, Link: hers}, errNoLink},
 	} {
 		r.refused(call(ann, r.placing, none, test.place), test.want)
-		if err := r.Check(ann.Client.Client, test.place); !errors.Is(err, test.want) {
+		if err := r.siteOf(ann.Client.Client).check(test.place); !errors.Is(err, test.want) {
 			t.Errorf("the preview of %+v says %v, want %v", test.place, err, test.want)
 		}
 		r.net.Run(time.Second / 2)

@@ -68,12 +68,6 @@ func (g *Game) siteOf(c *tickwire.Client) site {
 	return site{g, c.World(), h.Pos, buildReach, c.World().Owned}
 }
 
-// Check says why the server would refuse a placement, as far as a client can tell. It does not look at the texts.
-func (g *Game) Check(c *tickwire.Client, p Place) error { return g.siteOf(c).check(p) }
-
-// Links returns what a client's plate or lever on a tile could work, nearest first.
-func (g *Game) Links(c *tickwire.Client, at Tile) []tickwire.Entity { return g.siteOf(c).links(at) }
-
 func (s site) check(p Place) error {
 	switch {
 	case !blueprints[p.Kind].placeable:
