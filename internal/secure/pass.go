@@ -2,7 +2,7 @@ package secure
 
 import (
 	"crypto/subtle"
-	"encoding/base64"
+	"errors"
 	"time"
 )
 
@@ -80,11 +80,10 @@ func (g *Gate) Redeem(now time.Duration, text []byte) (Guest, Verdict) {
 func (g *Gate) Release() { g.guests-- }
 
 func (g *Gate) read(text []byte) (grant, reason) {
-	if head, err := base64.RawURLEncoding.DecodeString(string(text[:min(len(text), 4)])); err == nil && len(head) > 0 && head[0] != Version {
-		return grant{}, reasonVersion
-	}
 	shown, err := ParseTicket(string(text))
-	if err != nil {
+	if errors.Is(err, ErrVersion) {
+		return grant{}, reasonVersion
+	} else if err != nil {
 		return grant{}, reasonInvalid
 	}
 	// The token alone can be copied off a UDP handshake; the psk cannot.
