@@ -19,7 +19,7 @@ const (
 type contact struct{ balls []tickwire.Entity }
 
 var paints = map[tickwire.Team][]geom.Color{
-	Red:  {{R: 255, G: 56, B: 88}, {R: 255, G: 108, B: 64}, {R: 255, G: 64, B: 168}, {R: 255, G: 132, B: 140}},
+	Red:  {{R: 255, G: 56, B: 88}, {R: 255, G: 92, B: 84}, {R: 255, G: 64, B: 168}, {R: 255, G: 132, B: 140}},
 	Blue: {{R: 48, G: 132, B: 255}, {R: 24, G: 200, B: 255}, {R: 104, G: 108, B: 255}, {R: 32, G: 232, B: 216}},
 }
 
