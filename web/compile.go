@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -69,7 +68,7 @@ func (m *mainPackage) build(ctx context.Context, output string, tell func(activi
 		switch line := scanner.Text(); {
 		case importPath.MatchString(line):
 			compiled++
-			tell(fmt.Sprintf("package %d of at most %d, %s", compiled, m.packages, path.Base(line)))
+			tell(fmt.Sprintf("package %d of at most %d", compiled, m.packages))
 		case !strings.HasPrefix(line, "# ") && text.Len() < maxCompilerText:
 			text.WriteString(line + "\n" + m.sourceOf(line))
 		}
