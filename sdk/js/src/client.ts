@@ -22,10 +22,13 @@ import { checkConditions } from "./net/conditions.js";
 import type { Session, Setup } from "./session.js";
 import type { Cell } from "./world/entity.js";
 
-/** After so many milliseconds without a poll, the client polls itself. */
-const unattended = 250;
-/** A connection that lasted less than this is not resumed at once, so that a faulty server causes no busy loop. */
-const shortLife = 1000;
+enum Ms {
+  /** After so many milliseconds without a poll, the client polls itself. */
+  Unattended = 250,
+  /** A connection that lasted less than this is not resumed at once, so that a faulty server causes no busy loop. */
+  ShortLife = 1000,
+}
+
 const hooks: readonly string[] = ["appear", "disappear", "status", "refusal"];
 
 export interface Settings extends Setup {
@@ -46,8 +49,6 @@ export class WireClient implements Client {
   /** When the game last polled. Until it first does, the client leaves the world empty. */
   #polledAt = Infinity;
   #polling = false;
-  /** The counters of earlier connections. */
-  #earlier = { bytesIn: 0, bytesOut: 0, updates: 0, corrections: 0 };
 
   constructor(connection: Connection, settings: Settings, dial: Dialer) {
     this.#connection = connection;
@@ -85,23 +86,12 @@ export class WireClient implements Client {
 
   get clock(): Clock {
     const { tickRate, server, predicted, interpolated } = this.#session.clocks;
-    return { tickRate, server, predicted, interpolated: Math.max(interpolated, 0) };
+    return { tickRate, server, predicted, interpolated };
   }
 
   get stats(): Stats {
-    const { link, bytesIn, bytesOut } = this.#connection;
-    const { ghosts, predictor } = this.#session;
-    const earlier = this.#earlier;
-    return {
-      rtt: link.rtt,
-      jitter: link.jitter,
-      loss: link.loss,
-      bytesIn: earlier.bytesIn + bytesIn,
-      bytesOut: earlier.bytesOut + bytesOut,
-      tick: ghosts.tick,
-      updates: earlier.updates + ghosts.updates,
-      corrections: earlier.corrections + predictor.corrections,
-    };
+    const { rtt, jitter, loss } = this.#connection.link;
+    return { ...this.#settings.totals, rtt, jitter, loss, tick: this.#session.ghosts.tick };
   }
 
   poll(): boolean {
@@ -134,7 +124,7 @@ export class WireClient implements Client {
     connection.onNews = (): void => {
       if (connection !== this.#connection) return;
       const now = this.#settings.now();
-      if (connection.ended || connection.inbox.crowded || now - this.#polledAt > unattended) this.#poll(now, false);
+      if (connection.ended || connection.inbox.crowded || now - this.#polledAt > Ms.Unattended) this.#poll(now, false);
     };
   }
 
@@ -150,7 +140,7 @@ export class WireClient implements Client {
     if (!resumes) this.#end(why);
     if (this.status !== "resuming") return;
     this.#settings.listeners.hooks.emit("status", "resuming");
-    const atOnce = now - this.#joinedAt > shortLife;
+    const atOnce = now - this.#joinedAt > Ms.ShortLife;
     resume(this.#dial, welcome.pass, this.#settings, welcome.timeout + welcome.grace, atOnce, signal).then(
       (connection) => this.#resumed(connection),
       (error) => this.status === "closed" || this.#end(error instanceof Disconnect ? error : why),
@@ -162,10 +152,10 @@ export class WireClient implements Client {
       connection.close(new Disconnect(Code.Left));
       return;
     }
-    this.#earlier = this.stats;
+
     const { inputs } = this.#session;
     this.#adopt(connection);
-    this.#session.inputs?.inherit(inputs);
+    if (inputs) this.#session.inputs?.inherit(inputs);
     this.status = "connected";
     this.#settings.listeners.hooks.emit("status", "connected");
   }
@@ -215,7 +205,7 @@ export class WireClient implements Client {
   }
 
   onCommand(id: number, handle: (data: Uint8Array, from: string) => void): Remove {
-    if ((this.#session.welcome.schema.commandLanes[id] ?? -1) < 0) throw new Error(`the game has no command ${id}`);
+    this.#session.welcome.schema.commandLane(id);
     return this.#settings.listeners.commands.add(id, handle);
   }
 
@@ -227,21 +217,15 @@ export class WireClient implements Client {
 
   /** The session, for sending. */
   get #live(): Session {
-    if (this.status === "connected" && !this.#connection.ended) return this.#session;
-    throw this.disconnect ?? this.#connection.ended;
+    if (this.#connection.ended) throw this.#connection.ended;
+    return this.#session;
   }
 
   #cell(target: string, component: string): Cell {
     const { world, welcome } = this.#live;
-    const entity = world.entities.get(target);
-    const cell = entity?.cell(welcome.schema.components.named(component));
-    if (!cell) throw new Error(entity ? `${target} has no ${component}` : `the entity ${target} is not in scope`);
+    const cell = world.entities.get(target)?.cell(welcome.schema.components.named(component));
+    if (!cell) throw new Error(`no entity ${target} with ${component} is in scope`);
     return cell;
-  }
-
-  /** A game that waits for a reply may never poll. */
-  #startPolling(): void {
-    if (this.#polledAt === Infinity) this.#polledAt = -Infinity;
   }
 
   send(event: string, value: Fields, target = ""): void {
@@ -249,7 +233,8 @@ export class WireClient implements Client {
   }
 
   async request(request: string, value: unknown, target = ""): Promise<never> {
-    this.#startPolling();
+    // A game that waits for a reply may never poll.
+    if (this.#polledAt === Infinity) this.#polledAt = -Infinity;
     return this.#live.outbox.request(request, value, target, this.#session.viewTime) as Promise<never>;
   }
 
@@ -282,7 +267,6 @@ export class WireClient implements Client {
   }
 
   setInputDelay(ticks: number): void {
-    if (!(ticks >= 0)) throw new RangeError(`the input delay must be 0 or more ticks, not ${ticks}`);
-    this.#settings.inputDelay = Math.round(ticks);
+    this.#settings.inputDelay = ticks;
   }
 }

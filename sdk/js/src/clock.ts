@@ -1,6 +1,6 @@
 /** Estimates the server's time, and how far ahead of it and behind it the client must run. Times are in ticks. */
 
-import { at, clamp } from "./wire/bits.js";
+import { clamp } from "./wire/bits.js";
 
 const buckets = 16;
 
@@ -12,113 +12,118 @@ class Recent {
   high = 0;
   /** When the newest bucket began. */
   began = -Infinity;
-  private lows: number[] = [];
-  private highs: number[] = [];
+  #lows: number[] = [];
+  #highs: number[] = [];
+  readonly #second: number;
+  readonly #mostAboveUsual: number;
 
-  constructor(
-    private readonly second: number,
-    private readonly mostAboveUsual: number,
-  ) {}
+  constructor(second: number, mostAboveUsual: number) {
+    this.#second = second;
+    this.#mostAboveUsual = mostAboveUsual;
+  }
 
   add(sample: number, now: number): void {
-    if (now - this.began > (buckets * this.second) / 4) this.lows.length = this.highs.length = 0;
-    const { lows, highs } = this;
-    if (now - this.began >= this.second / 4) {
+    if (now - this.began > (buckets * this.#second) / 4) this.#lows.length = this.#highs.length = 0;
+    const lows = this.#lows;
+    const highs = this.#highs;
+    if (now - this.began >= this.#second / 4) {
       this.began = now;
       lows.unshift(sample);
       highs.unshift(sample);
       lows.length = highs.length = Math.min(highs.length, buckets);
     }
-    lows[0] = Math.min(at(lows, 0), sample);
-    highs[0] = Math.max(at(highs, 0), sample);
-    let highest = -Infinity;
-    let second = -Infinity;
-    for (const high of highs) {
-      second = Math.max(second, Math.min(high, highest));
-      highest = Math.max(highest, high);
-    }
-    this.usual = Math.min(at(lows, 0), lows[1] ?? Infinity, lows[2] ?? Infinity);
-    this.high = clamp(highs.length > 2 ? second : highest, this.usual, this.usual + this.mostAboveUsual);
+    lows[0] = Math.min(lows[0]!, sample);
+    highs[0] = Math.max(highs[0]!, sample);
+    this.usual = Math.min(...lows.slice(0, 3));
+    const highest = [...highs].sort((a, b) => b - a)[highs.length > 2 ? 1 : 0]!;
+    this.high = clamp(highest, this.usual, this.usual + this.#mostAboveUsual);
   }
 }
 
 export class Clocks {
   server = 0;
   /** The time of the newest input to make. */
-  input = -Infinity;
+  input = 0;
   predicted = 0;
-  interpolated = -Infinity;
+  interpolated = 0;
   /** Input made now for this tick or an earlier one would come too late. */
   tooLate = 0;
   /** The input delay that is wanted. */
   delay = 0;
 
-  private actualDelay = 0;
-  private last = NaN;
-  private newestState = NaN;
-  private lastReport = -Infinity;
+  #actualDelay = 0;
+  #last = NaN;
+  #newestState = 0;
+  #lastReport = -Infinity;
   /** The local time at which a state arrived, less its tick, and less the tick of the state before it. */
-  private readonly lateness: Recent;
-  private readonly waits: Recent;
+  readonly #lateness: Recent;
+  readonly #waits: Recent;
   /** The server's time at which an input arrived, less the local time at which it was sent. */
-  private readonly paths: Recent;
-  private readonly frames: Recent;
+  readonly #paths: Recent;
+  readonly #frames: Recent;
+  readonly #interval: number;
+  readonly #ring: number;
 
   constructor(
     readonly tickRate: number,
-    private readonly interval: number,
-    private readonly ring: number,
+    interval: number,
+    ring: number,
   ) {
-    this.lateness = new Recent(tickRate, 0);
-    this.waits = new Recent(tickRate, 0.4 * tickRate);
-    this.paths = new Recent(tickRate, 0.2 * tickRate);
-    this.frames = new Recent(tickRate, 0.1 * tickRate);
+    this.#interval = interval;
+    this.#ring = ring;
+    this.#lateness = new Recent(tickRate, 0);
+    this.#waits = new Recent(tickRate, 0.4 * tickRate);
+    this.#paths = new Recent(tickRate, 0.2 * tickRate);
+    this.#frames = new Recent(tickRate, 0.1 * tickRate);
   }
 
-  private ticks(milliseconds: number): number {
+  #ticks(milliseconds: number): number {
     return (milliseconds * this.tickRate) / 1000;
   }
 
   stateArrived(tick: number, when: number): void {
-    if (tick <= this.newestState) return;
-    const local = this.ticks(when);
-    this.lateness.add(local - tick, local);
-    this.waits.add(local - Math.min(this.newestState || tick, tick - this.interval), local);
-    this.newestState = tick;
+    if (tick <= this.#newestState) return;
+    const local = this.#ticks(when);
+    this.#lateness.add(local - tick, local);
+    this.#waits.add(local - Math.min(this.#newestState || tick, tick - this.#interval), local);
+    this.#newestState = tick;
   }
 
   inputArrived(sent: number, arrived: number, now: number): void {
-    this.lastReport = this.ticks(now);
-    this.paths.add(arrived - this.ticks(sent), this.lastReport);
+    this.#lastReport = this.#ticks(now);
+    this.#paths.add(arrived - this.#ticks(sent), this.#lastReport);
   }
 
   /** Moves the clocks to a poll's time. The times given are in milliseconds. */
   advance(now: number, rtt: number, jitter: number, byGame: boolean): void {
-    if (Number.isNaN(this.newestState)) return;
-    const { tickRate, paths, frames, ring } = this;
-    const local = this.ticks(now);
-    const passed = local - this.last || 0;
-    this.last = local;
-    this.server = local - this.lateness.usual + this.ticks(rtt / 2);
-    if (byGame) frames.add(passed ? Math.min(passed, 0.1 * tickRate) : this.ticks(17), local);
-    if (local - this.lastReport > tickRate) paths.add(this.ticks(rtt + 2 * jitter) - this.lateness.usual, local);
+    if (!this.#newestState) return;
+    const { tickRate } = this;
+    const paths = this.#paths;
+    const frames = this.#frames;
+    const ring = this.#ring;
+    const local = this.#ticks(now);
+    const passed = local - this.#last || 0;
+    this.#last = local;
+    this.server = local - this.#lateness.usual + this.#ticks(rtt / 2);
+    if (byGame) frames.add(passed ? Math.min(passed, 0.1 * tickRate) : this.#ticks(17), local);
+    if (local - this.#lastReport > tickRate) paths.add(this.#ticks(rtt + 2 * jitter) - this.#lateness.usual, local);
 
-    const margin = this.ticks(2) + 0.125;
-    const furthest = this.newestState + ring + Math.min(this.ticks(rtt), ring);
-    const input = this.steer(this.input, local + paths.high + frames.high + margin, passed);
+    const margin = this.#ticks(2) + 0.125;
+    const furthest = this.#newestState + ring + Math.min(this.#ticks(rtt), ring);
+    const input = this.#steer(this.input, local + paths.high + frames.high + margin, passed);
     this.input = Math.max(this.input, Math.min(input, furthest));
     this.tooLate = local + paths.usual;
-    this.interpolated = this.steer(this.interpolated, local - this.waits.high - margin, passed);
-    const delay = Math.min(this.delay, Math.floor(tickRate / 2));
-    this.actualDelay += clamp(delay - this.actualDelay, -passed / 5, passed / 5);
-    this.predicted = Math.max(this.predicted, this.input - this.actualDelay);
+    this.interpolated = this.#steer(this.interpolated, local - this.#waits.high - margin, passed);
+    const delay = clamp(Math.round(this.delay), 0, tickRate >> 1);
+    this.#actualDelay += clamp(delay - this.#actualDelay, -passed / 5, passed / 5);
+    this.predicted = Math.max(this.predicted, this.input - this.#actualDelay);
   }
 
   /** Moves a clock on, a little fast or slow if it is off its target. */
-  private steer(time: number, target: number, passed: number): number {
+  #steer(time: number, target: number, passed: number): number {
     const far = 0.3 * this.tickRate;
     const error = target - time - passed;
-    if (error > far) return target;
+    if (error > far || !time) return target;
     if (error < -far) return time + passed / 4;
     return time + passed + clamp(error * Math.min(passed / (0.1 * this.tickRate), 1), -passed / 4, passed / 4);
   }

@@ -4,9 +4,9 @@ import { Disconnect } from "./api.js";
 import { Inbox } from "./inbox.js";
 import type { Socket } from "./net/socket.js";
 import { Session, type Setup } from "./session.js";
-import { at, check, fromText, join, Malformed, Reader, toText, type Writer } from "./wire/bits.js";
-import { Bulk, Control, Farewell } from "./wire/lanes.js";
-import { Link, type Verdict } from "./wire/link.js";
+import { check, fromText, join, Malformed, Reader, toText } from "./wire/bits.js";
+import { Lane } from "./wire/lanes.js";
+import { Link } from "./wire/link.js";
 import { readWelcome } from "./wire/welcome.js";
 
 export enum Code {
@@ -25,22 +25,29 @@ enum ControlType {
   Constant,
 }
 
-/** In milliseconds. With `upkeep` every 25, a packet goes at least every 100. */
-const keepAlive = 70;
-const firstTimeout = 10_000;
-const closingWait = 1000;
-/** Packets in a millisecond and at once: well within the server's limit, and under what a WebSocket may have waiting. */
-const packetRate = 0.5;
-const packetBurst = 12;
-/** Beyond so many packets without a verdict, messages wait. */
-const mostInFlight = 512;
+enum Ms {
+  /** In milliseconds. With `upkeep` every 25, a packet goes at least every 100. */
+  KeepAlive = 70,
+  FirstTimeout = 10_000,
+  ClosingWait = 1000,
+  /** So long without upkeep means that the page was busy. Its backlog of packets is through after `Backlog` more. */
+  Stall = 35,
+  Backlog = 10,
+}
+
+enum Packets {
+  /** Packets in a millisecond and at once: well within the server's limit, and under what a WebSocket may have waiting. */
+  Rate = 0.5,
+  Burst = 12,
+  /** Beyond so many packets without a verdict, messages wait. */
+  InFlight = 512,
+}
 
 export class Connection {
   session: Session | undefined;
   /** Why it has ended. It may still be saying farewell. */
   ended: Disconnect | undefined;
-  bytesIn = 0;
-  bytesOut = 0;
+
   /** Hears of each packet, and of the end. */
   onNews: () => void = () => {};
   /** Settles when the socket has closed. */
@@ -48,31 +55,35 @@ export class Connection {
   readonly link: Link;
   readonly inbox = new Inbox();
 
-  private finish: (() => void) | undefined;
-  private lastHeard: number;
-  private lastControl: number;
-  private lastSent = -Infinity;
-  private allowance = packetBurst;
+  #finish: (() => void) | undefined;
+  #lastHeard: number;
+  #lastControl: number;
+  #lastUpkeep: number;
+  #lastSent = -Infinity;
+  #allowance = Packets.Burst;
   /** When the present stage of closing is given up. */
-  private closingDeadline = 0;
-  private theirFarewell: Disconnect | undefined;
+  #closingDeadline = 0;
+  #saidFarewell = false;
+  #theirFarewell: Disconnect | undefined;
+  readonly #setup: Setup;
 
   constructor(
     readonly socket: Socket,
-    private readonly setup: Setup,
+    setup: Setup,
   ) {
-    this.lastHeard = this.lastControl = setup.now();
+    this.#setup = setup;
+    this.#lastHeard = this.#lastControl = this.#lastUpkeep = setup.now();
     this.finished = new Promise((resolve) => {
-      this.finish = resolve;
+      this.#finish = resolve;
     });
     this.link = new Link(
-      (lane, tagged, message) => this.deliver(lane, tagged, message),
+      (lane, tagged, message) => this.#deliver(lane, tagged, message),
       (r, arrived) => {
-        if (!this.ended && r.bit()) this.joinedSession().readState(r, arrived);
+        if (!this.ended && r.bit()) this.#joinedSession().readState(r, arrived);
       },
     );
     socket.listen(
-      (packet) => this.receive(packet),
+      (packet) => this.#receive(packet),
       () => {
         this.drop(new Disconnect(Code.TimedOut, "the connection dropped"));
         this.onNews();
@@ -80,24 +91,20 @@ export class Connection {
     );
   }
 
-  get timeout(): number {
-    return this.session?.welcome.timeout ?? firstTimeout;
-  }
-
   /** Ends the connection, and starts to say so. */
   close(why: Disconnect): void {
     if (this.ended) return;
-    const now = this.setup.now();
+    const now = this.#setup.now();
     this.ended = why;
-    this.closingDeadline = why.code === Code.Left ? now + closingWait : now;
+    this.#closingDeadline = why.code === Code.Left ? now + Ms.ClosingWait : now;
     this.upkeep(now);
   }
 
   /** Closes the socket at once. */
   drop(why: Disconnect): void {
     this.ended ??= why;
-    const { finish } = this;
-    this.finish = undefined;
+    const finish = this.#finish;
+    this.#finish = undefined;
     if (finish) this.socket.close(this.ended.code === Code.Left);
     finish?.();
   }
@@ -112,74 +119,80 @@ export class Connection {
     }
   }
 
-  private receive(packet: Uint8Array): void {
-    if (!this.finish) return;
-    const now = this.setup.now();
-    this.bytesIn += packet.length;
+  #receive(packet: Uint8Array): void {
+    if (!this.#finish) return;
+    const now = this.#setup.now();
+    this.#setup.totals.bytesIn += packet.length;
     this.guard(() => {
-      if (this.link.receive(packet, now)) this.lastHeard = now;
+      if (this.link.receive(packet, now)) this.#lastHeard = now;
     });
     this.upkeep(now);
     this.onNews();
   }
 
-  private joinedSession(): Session {
-    check(this.session, "the server did not begin with a welcome");
+  #joinedSession(): Session {
+    check(this.session, "no welcome");
     return this.session;
   }
 
-  private deliver(lane: number, tagged: number, message: Uint8Array): void {
-    if (lane === Farewell) {
-      check(message.length, "a farewell has no reason");
-      this.theirFarewell = new Disconnect(at(message, 0), toText(message.subarray(1)));
+  #deliver(lane: number, tagged: number, message: Uint8Array): void {
+    if (lane === Lane.Farewell) {
+      this.#theirFarewell = new Disconnect(message[0] ?? 0, toText(message.subarray(1)));
     } else if (this.ended) return;
-    else if (lane === Control) this.control(new Reader(message));
-    else if (lane === Bulk) this.joinedSession().ghosts.readBulk(new Reader(message));
-    else if (!this.inbox.push(lane, tagged, message)) this.end(Code.Overwhelmed, "too many messages are waiting");
+    else if (lane === Lane.Control) this.#control(new Reader(message));
+    else if (lane === Lane.Bulk) this.#joinedSession().ghosts.readBulk(new Reader(message));
+    else if (!this.inbox.push(lane, tagged, message)) this.#end(Code.Overwhelmed, "too many messages are waiting");
   }
 
   /** Ends the connection from within a packet, where nothing may be sent yet. */
-  private end(code: Code, detail: string): void {
+  #end(code: Code, detail: string): void {
     this.ended ??= new Disconnect(code, detail);
   }
 
-  private control(r: Reader): void {
-    const now = this.setup.now();
+  #control(r: Reader): void {
+    const now = this.#setup.now();
     const type = r.bits(8);
-    this.lastControl = now;
+    this.#lastControl = now;
     if (this.session) {
-      check(type === ControlType.Constant, "a control message is of an unknown type");
+      check(type === ControlType.Constant, "bad type");
       this.session.readConstant(r);
       return;
     }
-    check(type === ControlType.Welcome, "the server did not begin with a welcome");
+    check(type === ControlType.Welcome, "no welcome");
     try {
       const welcome = readWelcome(r);
-      const { game = welcome.schema.game } = this.setup;
+      const { game = welcome.schema.game } = this.#setup;
       check(game === welcome.schema.game, `the server runs ${welcome.schema.game}, not ${game}`);
-      this.session = new Session(welcome, this.link, this.inbox, this.setup);
-      this.link.queue(Control, 0, Uint8Array.of(ControlType.Ready), now);
+      this.session = new Session(welcome, this.link, this.inbox, this.#setup);
+      this.link.queue(Lane.Control, 0, Uint8Array.of(ControlType.Ready), now);
     } catch (error) {
       if (!(error instanceof Malformed)) throw error;
-      this.end(Code.Incompatible, error.message);
+      this.#end(Code.Incompatible, error.message);
     }
   }
 
   /** Takes in what has been held back, checks the time-outs and sends what is due. */
   upkeep(now: number): void {
-    if (!this.finish) return;
-    const { link, timeout } = this;
+    if (!this.#finish) return;
+    const { link, session } = this;
+    const timeout = session?.welcome.timeout ?? Ms.FirstTimeout;
+    // The server would take the time that packets waited for a queue in the network, and cut the budget.
+    if (now - this.#lastUpkeep > Ms.Stall) link.unsureUntil = now + Ms.Backlog;
+    this.#lastUpkeep = now;
     this.guard(() => link.release(now));
-    if (this.theirFarewell) this.lastWord(this.theirFarewell, now);
-    else if (this.ended) this.goOnClosing(this.ended, now);
-    else if (now - this.lastHeard > timeout || now - link.oldestUnsettled > timeout + 1000 || link.inFlight >= 16384) {
-      this.lastWord(new Disconnect(Code.TimedOut, "the server is silent"), now);
-    } else if (!this.session?.joined && now - this.lastControl > 3 * timeout) {
-      this.lastWord(new Disconnect(Code.TimedOut, "the server sent no state"), now);
+    if (this.#theirFarewell) this.#lastWord(this.#theirFarewell, now);
+    else if (this.ended) this.#goOnClosing(this.ended, now);
+    else if (
+      now - this.#lastHeard > timeout ||
+      now - (link.unsettled[0]?.time ?? now) > timeout + 1000 ||
+      link.unsettled.length >= 16384 ||
+      (!session?.joined && now - this.#lastControl > 3 * timeout)
+    ) {
+      this.#lastWord(new Disconnect(Code.TimedOut, "the server did not answer"), now);
     } else {
       // While it joins, the server waits for acknowledgements.
-      const eager = (link.owesAck && !this.session?.joined) || link.hasChunks;
-      if (eager || now - this.lastSent >= keepAlive) this.flush(now, true);
+      const eager = (link.owesAck && !session?.joined) || link.hasChunks;
+      if (eager || now - this.#lastSent >= Ms.KeepAlive) this.#flush(now, true);
     }
   }
 
@@ -187,58 +200,66 @@ export class Connection {
   afterPoll(now: number): void {
     const { session, link } = this;
     if (this.ended || !session) return;
-    this.flush(now, link.owesAck && now - this.lastSent >= 900 / session.welcome.tickRate);
+    this.#flush(now, link.owesAck && now - this.#lastSent >= 900 / session.welcome.tickRate);
   }
 
-  private flush(now: number, evenEmpty: boolean): void {
+  #flush(now: number, evenEmpty: boolean): void {
     const { link, session } = this;
     let due = evenEmpty;
-    for (let packets = 0; packets < packetBurst; packets++) {
-      const congested = link.inFlight >= mostInFlight;
-      if (congested) due = now - this.lastSent >= keepAlive;
+    for (let packets = 0; packets < Packets.Burst; packets++) {
+      const congested = link.unsettled.length >= Packets.InFlight;
+      if (congested) due = now - this.#lastSent >= Ms.KeepAlive;
       else due ||= link.hasChunks || !!session?.hasNews;
-      const allowance = Math.min(this.allowance + (now - this.lastSent) * packetRate, packetBurst);
+      const allowance = Math.min(this.#allowance + (now - this.#lastSent) * Packets.Rate, Packets.Burst);
       if (!due || allowance < 1) return;
-      this.allowance = allowance - 1;
-      this.send(now, congested);
+      this.#allowance = allowance - 1;
+      this.#send(now, congested);
       due = false;
     }
   }
 
-  private send(now: number, lean: boolean): void {
-    const payload = (w: Writer, room: number): Verdict | undefined => {
-      if (this.session && !this.link.farewell) return this.session.writePayload(w, room, now);
-      w.bits(0, 2);
-      return undefined;
-    };
-    const packet = this.link.packet(now, payload, lean);
-    this.lastSent = now;
-    this.bytesOut += packet.length;
+  #send(now: number, lean: boolean): void {
+    const packet = this.link.packet(
+      now,
+      (w, room, verdicts) => {
+        if (!this.#saidFarewell && this.session) return this.session.writePayload(w, room, verdicts, now);
+        w.bits(0, 2);
+        if (this.#saidFarewell) {
+          verdicts.push((delivered) => {
+            if (delivered) this.#closingDeadline = 0;
+          });
+        }
+      },
+      lean,
+    );
+    this.#lastSent = now;
+    this.#setup.totals.bytesOut += packet.length;
     this.socket.send(packet);
   }
 
-  private setFarewell({ code, detail }: Disconnect): void {
-    this.link.farewell = join([Uint8Array.of(code), fromText(detail, 255)]);
+  #sendFarewell({ code, detail }: Disconnect, now: number): void {
+    this.#saidFarewell = true;
+    this.link.queue(Lane.Farewell, 0, join([Uint8Array.of(code), fromText(detail, 255)]), now);
+    this.#send(now, true);
   }
 
   /** Sends one farewell, which is all that a time-out or an answer takes. */
-  private lastWord(why: Disconnect, now: number): void {
-    this.setFarewell(this.ended ?? why);
-    this.send(now, true);
+  #lastWord(why: Disconnect, now: number): void {
+    this.#sendFarewell(this.ended ?? why, now);
     this.drop(why);
   }
 
-  private goOnClosing(why: Disconnect, now: number): void {
-    const { link } = this;
-    if (link.farewell) {
-      if (link.farewellDelivered || now >= this.closingDeadline) this.drop(why);
-      else if (now - this.lastSent >= 20) this.send(now, true);
-    } else if (now < this.closingDeadline && !(link.drained && this.session?.writes.drained !== false)) {
-      this.flush(now, now - this.lastSent >= 20);
-    } else {
-      this.setFarewell(why);
-      this.closingDeadline = now + closingWait;
-      this.send(now, true);
+  /** Waits for messages and writes to be delivered, and then for the farewell to be. */
+  #goOnClosing(why: Disconnect, now: number): void {
+    const waits = now < this.#closingDeadline;
+    const due = now - this.#lastSent >= 20;
+    if (this.#saidFarewell) {
+      if (!waits) this.drop(why);
+      else if (due) this.#sendFarewell(why, now);
+    } else if (waits && !(this.link.drained && this.session?.writes.drained)) this.#flush(now, due);
+    else {
+      this.#closingDeadline = now + Ms.ClosingWait;
+      this.#sendFarewell(why, now);
     }
   }
 }

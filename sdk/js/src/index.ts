@@ -33,6 +33,7 @@ export async function connect<G extends GameTypes = AnyGame>(options: ConnectOpt
     rules: options as Rules,
     listeners: new Listeners(),
     entities: new Map(),
+    totals: { bytesIn: 0, bytesOut: 0, updates: 0, corrections: 0 },
     now: () => performance.now(),
     prediction: true,
     interpolation: true,
@@ -45,18 +46,10 @@ export async function connect<G extends GameTypes = AnyGame>(options: ConnectOpt
   return new WireClient(connection, settings, dialer) as Client as Client<G>;
 }
 
-function baseOf(url: string | undefined): URL {
+function baseOf(url = "/"): URL {
   const page = globalThis.location?.href;
-  if (url === undefined && !page)
-    throw new Error("outside a page, connect needs the server's url, such as http://127.0.0.1:7777");
-  let base: URL | undefined;
-  try {
-    base = new URL(url ?? "/", page);
-  } catch {
-    // The error below says more.
+  if (!/^https?:/.test(url) && !(page && /^[./]/.test(url))) {
+    throw new TypeError(`the server's url must be like http://127.0.0.1:7777 or, in a page, a path; not ${url}`);
   }
-  if (!base || !/^https?:$/.test(base.protocol))
-    throw new TypeError(`the server's url must start with http:// or https://, unlike ${url ?? page}`);
-  if (!base.pathname.endsWith("/")) base.pathname += "/";
-  return base;
+  return new URL(url.replace(/\/?$/, "/"), page);
 }

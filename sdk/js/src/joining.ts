@@ -6,11 +6,13 @@ import { abortable } from "./net/dial.js";
 import type { Socket } from "./net/socket.js";
 import type { Setup } from "./session.js";
 
-/** In milliseconds. */
-const upkeepEvery = 25;
-const dialTimeout = 10_000;
-const firstWait = 250;
-const longestWait = 2000;
+enum Ms {
+  /** In milliseconds. */
+  Upkeep = 25,
+  DialTimeout = 10_000,
+  FirstWait = 250,
+  LongestWait = 2000,
+}
 
 /** Gets a socket admitted with a ticket, or with a new one that it asks for. */
 export type Dialer = (ticket: string | undefined, signal: AbortSignal) => Promise<Socket>;
@@ -38,12 +40,12 @@ export async function join(
   signal: AbortSignal | undefined,
   welcomed?: (pass: string) => void,
 ): Promise<Connection> {
-  const connection = new Connection(await within(dialTimeout, signal, (signal) => dial(ticket, signal)), setup);
+  const connection = new Connection(await within(Ms.DialTimeout, signal, (signal) => dial(ticket, signal)), setup);
   const upkeep = (): void => {
     connection.upkeep(setup.now());
     connection.onNews();
   };
-  const timer = setInterval(upkeep, upkeepEvery);
+  const timer = setInterval(upkeep, Ms.Upkeep);
   void connection.finished.then(() => clearInterval(timer));
   const joined = new Promise<void>((resolve, reject) => {
     connection.onNews = (): void => {
@@ -57,9 +59,7 @@ export async function join(
   try {
     await (signal ? abortable(joined, signal) : joined);
   } catch (error) {
-    const timedOut = error instanceof Disconnect && error.code === Code.TimedOut;
-    if (timedOut) connection.drop(error);
-    else connection.close(new Disconnect(Code.Left));
+    connection.close(new Disconnect(Code.Left));
     throw error;
   }
   return connection;
@@ -76,8 +76,8 @@ export function resume(
 ): Promise<Connection> {
   let pass = firstPass;
   return within(time, outer, async (signal) => {
-    for (let wait = atOnce ? 0 : firstWait; ; wait = Math.min(2 * wait || firstWait, longestWait)) {
-      if (wait) await sleep(wait, signal);
+    for (let wait = atOnce ? 0 : Ms.FirstWait; ; wait = Math.min(2 * wait || Ms.FirstWait, Ms.LongestWait)) {
+      if (wait) await new Promise((resolve) => setTimeout(resolve, wait));
       try {
         return await join(dial, pass, setup, signal, (newer) => {
           pass = newer;
@@ -88,12 +88,4 @@ export function resume(
       }
     }
   });
-}
-
-function sleep(time: number, signal: AbortSignal): Promise<void> {
-  let timer: ReturnType<typeof setTimeout>;
-  const slept = new Promise<void>((resolve) => {
-    timer = setTimeout(resolve, time);
-  });
-  return abortable(slept, signal).finally(() => clearTimeout(timer));
 }

@@ -12,25 +12,24 @@ export function report(error: unknown): void {
 
 /** Handlers by key. They may add and remove handlers, and throw. */
 export class Handlers<Key> {
-  private readonly lists = new Map<Key, readonly { handle: Handler }[]>();
+  readonly #lists = new Map<Key, readonly { handle: Handler }[]>();
 
   add(key: Key, handle: Handler): Remove {
-    if (typeof handle !== "function") throw new TypeError(`the handler for ${key} is not a function`);
     const entry = { handle };
-    this.lists.set(key, [...(this.lists.get(key) ?? []), entry]);
+    this.#lists.set(key, [...(this.#lists.get(key) ?? []), entry]);
     return () => {
-      const rest = this.lists.get(key)?.filter((other) => other !== entry);
-      if (rest?.length) this.lists.set(key, rest);
-      else this.lists.delete(key);
+      const rest = this.#lists.get(key)?.filter((other) => other !== entry);
+      if (rest?.length) this.#lists.set(key, rest);
+      else this.#lists.delete(key);
     };
   }
 
   has(key: Key): boolean {
-    return this.lists.has(key);
+    return this.#lists.has(key);
   }
 
   emit(key: Key, ...args: unknown[]): void {
-    for (const { handle } of this.lists.get(key) ?? []) {
+    for (const { handle } of this.#lists.get(key) ?? []) {
       try {
         handle(...(args as never[]));
       } catch (error) {

@@ -25,6 +25,8 @@ export interface Setup {
   readonly rules: Rules;
   readonly listeners: Listeners;
   readonly entities: Map<string, Shown>;
+  /** The counters that run on through resuming. */
+  readonly totals: { bytesIn: number; bytesOut: number; updates: number; corrections: number };
   /** Monotonic time, in milliseconds. */
   now(): number;
   prediction: boolean;
@@ -42,27 +44,33 @@ export class Session {
   readonly inputs: Inputs | undefined;
   readonly writes = new Writes();
   readonly outbox: Outbox;
-  readonly predictor: Predictor;
+  readonly #predictor: Predictor;
 
-  private readonly frame: Frame;
+  readonly #frame: Frame;
   /** The newest tick as of the last poll. */
-  private shownTick: number;
-  private arrived = 0;
+  #shownTick: number;
+  #arrived = 0;
+  readonly #link: Link;
+  readonly #inbox: Inbox;
+  readonly #setup: Setup;
 
   constructor(
     readonly welcome: Welcome,
-    private readonly link: Link,
-    private readonly inbox: Inbox,
-    private readonly setup: Setup,
+    link: Link,
+    inbox: Inbox,
+    setup: Setup,
   ) {
+    this.#link = link;
+    this.#inbox = inbox;
+    this.#setup = setup;
     const { schema, tick, tickRate, interval, smoothing } = welcome;
     const { rules } = setup;
-    const ghosts = new Ghosts(schema, tick, tickRate, interval, (tick, arrived) => {
-      const sent = this.inputs?.sentAt(tick);
-      if (sent) this.clocks.inputArrived(sent, arrived, this.arrived);
+    const ghosts = new Ghosts(welcome, setup.totals, (tick, arrived) => {
+      const sent = this.inputs?.find(tick)?.sent;
+      if (sent) this.clocks.inputArrived(sent, arrived, this.#arrived);
     });
     const extrapolation = (welcome.extrapolation * tickRate) / 1000;
-    this.frame = {
+    this.#frame = {
       number: 0,
       viewedIn: -Infinity,
       now: 0,
@@ -73,12 +81,12 @@ export class Session {
       interpolates: true,
     };
     this.ghosts = ghosts;
-    this.shownTick = tick;
-    this.world = new World(schema, ghosts, this.frame, setup.entities, setup.listeners);
+    this.#shownTick = tick;
+    this.world = new World(schema, ghosts, this.#frame, setup.entities, setup.listeners);
     this.clocks = new Clocks(tickRate, interval, ghosts.ring);
-    this.inputs = schema.input && new Inputs(schema.input, tickRate, 4 * ghosts.ring, rules, (id) => ghosts.byId.has(id));
+    this.inputs = schema.input && new Inputs(schema.input, tickRate, 4 * ghosts.ring, rules);
     this.outbox = new Outbox(link, welcome, setup.now);
-    this.predictor = new Predictor(this.world, new Stepper(this.world, this.inputs, rules, welcome), tickRate);
+    this.#predictor = new Predictor(this.world, new Stepper(this.world, this.inputs, rules, welcome), tickRate);
   }
 
   /** Whether the first state has come. */
@@ -88,8 +96,8 @@ export class Session {
 
   /** The time that the player sees, for lag compensation. */
   get viewTime(): number {
-    const { frame } = this;
-    return frame.interpolates && frame.number - frame.viewedIn < viewLasts ? frame.interpolated : this.shownTick;
+    const frame = this.#frame;
+    return frame.interpolates && frame.number - frame.viewedIn < viewLasts ? frame.interpolated : this.#shownTick;
   }
 
   /** Whether a payload would have something new. */
@@ -102,33 +110,31 @@ export class Session {
     const layout = schema.constants.numbered(r.count());
     const { names, ids, values } = schema.table(layout.name);
     const name = r.text();
-    check(names.length < 65536, "a table has too many entries");
-    this.ghosts.budget.spend(256 + layout.root.type.nodes * 16 + r.end / 2);
+    check(names.length < 65536, "a number is over its limit");
+    this.ghosts.spend(256 + layout.root.type.nodes * 16 + r.end / 8);
     values.push(readValue(r, layout));
     ids.set(name, names.push(name) - 1);
   }
 
   readState(r: Reader, arrived: number): void {
-    this.arrived = arrived;
+    this.#arrived = arrived;
     this.ghosts.read(r);
     this.clocks.stateArrived(this.ghosts.tick, arrived);
   }
 
-  writePayload(w: Writer, room: number, now: number): Verdict | undefined {
-    // Writes leave room for the largest input.
-    const writes = this.writes.write(w, room - 1200);
-    const inputs = this.inputs?.write(w, room - 1, this.ghosts.tick, now);
-    if (!this.inputs) w.bit(0);
-    if (!writes || !inputs) return writes ?? inputs;
-    return (delivered: boolean): void => {
-      writes(delivered);
-      inputs(delivered);
-    };
+  writePayload(w: Writer, room: number, verdicts: Verdict[], now: number): void {
+    // Writes leave room for the largest input, and input for a chunk.
+    this.writes.write(w, room - 1200, verdicts);
+    if (this.inputs) this.inputs.write(w, Math.min(room - 1, w.position + 4096), verdicts, now);
+    else w.bit(0);
   }
 
   /** Brings the world up to date. Only a poll `byGame` makes input and predicts. */
   poll(now: number, byGame: boolean, ended: boolean): void {
-    const { clocks, frame, world, setup, link } = this;
+    const { clocks, world } = this;
+    const frame = this.#frame;
+    const setup = this.#setup;
+    const link = this.#link;
     const seen = this.viewTime;
     clocks.delay = setup.inputDelay;
     clocks.advance(now, link.rtt, link.jitter, byGame);
@@ -137,18 +143,18 @@ export class Session {
     frame.interpolated = clocks.interpolated;
     frame.predicted = clocks.predicted;
     frame.interpolates = setup.interpolation;
-    this.shownTick = this.ghosts.tick;
+    this.#shownTick = this.ghosts.tick;
 
     world.predicts = setup.prediction && !!(setup.rules.step || setup.rules.stepWorld);
     world.update();
     if (byGame) this.inputs?.make(Math.floor(clocks.input), clocks.tooLate, seen);
-    if (byGame && world.predicts) this.predictor.advance(Math.floor(clocks.predicted));
-    else this.predictor.stop();
+    if (!byGame || !world.predicts) this.#predictor.stop();
+    else if (this.#predictor.advance(Math.floor(clocks.predicted))) setup.totals.corrections++;
     // A view that a handler has read so far is from before the prediction.
     frame.number++;
     world.emitChanges();
-    this.inbox.deliver(world, this.outbox, setup.listeners, ended);
-    world.emitDepartures(this.inbox.handled);
+    this.#inbox.deliver(world, this.outbox, setup.listeners, ended);
+    world.emitDepartures(this.#inbox.handled);
     this.outbox.expire(now);
   }
 }

@@ -1,66 +1,54 @@
 /** Sends an owner's newest value of each component until it is delivered. */
 
-import { at, Writer } from "./wire/bits.js";
-import { encode, writeLeaves } from "./wire/encode.js";
-import { changedLeaves, copyOwned, copyRow, pathOf } from "./wire/layout.js";
+import { Writer } from "./wire/bits.js";
+import { amend, writeLeaves } from "./wire/encode.js";
+import { copyOwned, copyRow } from "./wire/layout.js";
 import type { Verdict } from "./wire/link.js";
 import { Flag } from "./wire/type.js";
 import type { Cell } from "./world/entity.js";
 
 export class Writes {
-  private readonly due = new Set<Cell>();
-  private inFlight = 0;
+  readonly #due = new Set<Cell>();
+  #inFlight = 0;
 
   get waiting(): boolean {
-    return this.due.size > 0;
+    return this.#due.size > 0;
   }
 
   get drained(): boolean {
-    return !this.due.size && !this.inFlight;
+    return !this.#due.size && !this.#inFlight;
   }
 
   set(cell: Cell, changes: object): void {
     const { layout, entity } = cell;
     if (!entity.owned) throw new Error(`the player does not own ${entity.id}`);
-    const before = encode(layout, cell.value);
-    const after = encode(layout, { ...cell.value, ...changes }, copyRow(before, layout.row()));
-    const changed = changedLeaves(layout, before, after);
-    const foreign = changed.find((leaf) => !(leaf.flags & Flag.FromOwner));
-    if (foreign || layout.revision < 0) throw new Error(`${pathOf(layout, foreign)} is not tagged from=owner`);
+    const [after, changed] = amend(layout, cell.value, changes, (flags) => flags & Flag.FromOwner, "written");
     if (!changed.length) return;
-    after.words[layout.revision] = at(cell.words, layout.revision);
+    after.words[layout.revision] = cell.words[layout.revision]!;
     cell.written = after;
-    const shown = copyRow(cell, layout.scratch);
-    copyOwned(layout, after, shown);
-    cell.set(shown);
-    entity.redraw();
-    this.due.add(cell);
+    cell.set(copyOwned(layout, after, copyRow(cell, layout.scratch)));
+    entity.drawnIn = -1;
+    this.#due.add(cell);
   }
 
   /** Writes the writes' share of a payload, up to the position `end`. */
-  write(w: Writer, end: number): Verdict | undefined {
-    const sent: Cell[] = [];
-    for (const cell of this.due) {
+  write(w: Writer, end: number, verdicts: Verdict[]): void {
+    for (const cell of this.#due) {
       const { layout, entity, written } = cell;
       if (written && !entity.ghost.gone) {
         const owned = layout.ordered.filter((leaf) => leaf.flags & Flag.FromOwner);
-        const before = w.position;
-        w.bit(1).id(entity.id).count(layout.index).bits(at(written.words, layout.revision), 16);
-        w.blob(writeLeaves(new Writer(), layout, owned, written).bytes());
-        if (w.position >= end) {
-          w.position = before;
-          break;
-        }
-        sent.push(cell);
+        const next = new Writer().bit(1).id(entity.id).count(layout.index).bits(written.words[layout.revision]!, 16);
+        next.blob(writeLeaves(new Writer(), layout, owned, written).bytes());
+        if (w.position + next.position >= end) break;
+        w.add(next);
+        this.#inFlight++;
+        verdicts.push((delivered) => {
+          this.#inFlight--;
+          if (!delivered) this.#due.add(cell);
+        });
       }
-      this.due.delete(cell);
+      this.#due.delete(cell);
     }
     w.bit(0);
-    if (!sent.length) return undefined;
-    this.inFlight++;
-    return (delivered: boolean): void => {
-      this.inFlight--;
-      if (!delivered) for (const cell of sent) this.due.add(cell);
-    };
   }
 }

@@ -27,15 +27,9 @@ export interface Route {
 
 /** Throws if no transport that the route allows exists here. */
 export function checkRoute({ transport, WebSocket }: Route): void {
-  if (transport !== undefined && transport !== "webtransport" && transport !== "websocket") {
-    throw new TypeError(`the transport must be "webtransport" or "websocket", not ${transport}`);
-  }
-  if (transport !== "websocket" && typeof WebTransport === "function") return;
-  if (transport === "webtransport") throw new Error("there is no WebTransport here; a page needs https or localhost for it");
-  if (WebSocket) return;
-  throw new Error(
-    "there is no WebSocket here: use Node 22, run Node 20 with --experimental-websocket, or pass the WebSocket option",
-  );
+  if (typeof WebTransport === "function" && (transport ?? "webtransport") === "webtransport") return;
+  if ((transport ?? "websocket") !== "websocket") throw new Error(`there is no transport "${transport}" here`);
+  if (!WebSocket) throw new Error("there is no WebSocket here: use Node 22, --experimental-websocket or the WebSocket option");
 }
 
 /** Settles as `promise` does, or rejects on an abort. */

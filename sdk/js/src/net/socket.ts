@@ -25,30 +25,30 @@ export interface Candidate extends Socket {
 
 /** Keeps a transport's first packets, and its end, until there is a listener. */
 export class Mailbox {
-  private readonly early: Uint8Array[] = [];
-  private receive: ((packet: Uint8Array) => void) | undefined;
-  private closed: (() => void) | undefined;
-  private ended = false;
+  readonly #early: Uint8Array[] = [];
+  #receive: ((packet: Uint8Array) => void) | undefined;
+  #closed: (() => void) | undefined;
+  #ended = false;
 
   listen(receive: (packet: Uint8Array) => void, closed: () => void): void {
     // The listener is still being built.
     queueMicrotask(() => {
-      this.receive = receive;
-      this.closed = closed;
-      for (const packet of this.early.splice(0)) receive(packet);
-      if (this.ended) closed();
+      this.#receive = receive;
+      this.#closed = closed;
+      for (const packet of this.#early.splice(0)) receive(packet);
+      if (this.#ended) closed();
     });
   }
 
   put(packet: Uint8Array): void {
-    if (this.ended || packet.length > mostPacket) return;
-    if (this.receive) this.receive(packet);
-    else if (this.early.length < 256) this.early.push(packet);
+    if (this.#ended || packet.length > mostPacket) return;
+    if (this.#receive) this.#receive(packet);
+    else if (this.#early.length < 256) this.#early.push(packet);
   }
 
   end(): void {
-    if (this.ended) return;
-    this.ended = true;
-    this.closed?.();
+    if (this.#ended) return;
+    this.#ended = true;
+    this.#closed?.();
   }
 }

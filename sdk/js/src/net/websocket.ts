@@ -3,7 +3,6 @@
 import { type Candidate, Mailbox, mostWaiting } from "./socket.js";
 
 const leftCode = 4001;
-const open = 1;
 
 /** As much of the standard WebSocket as the client uses. The `ws` package's fits too. */
 export type WebSocketClass = new (
@@ -32,11 +31,12 @@ export function openWebSocket(base: URL, Class: WebSocketClass, signal: AbortSig
     };
     const ended = (): void => {
       reject(new Error(`no WebSocket could be opened to ${url}`));
-      verdict?.reject(new Error("the server closed the WebSocket without admitting the client"));
+      verdict?.reject(new Error("the server did not answer"));
       mailbox.end();
     };
+    // State 1 is open.
     const send = (bytes: Uint8Array): void => {
-      if (socket.readyState === open && socket.bufferedAmount <= mostWaiting) socket.send(bytes as Uint8Array<ArrayBuffer>);
+      if (socket.readyState === 1 && socket.bufferedAmount <= mostWaiting) socket.send(bytes as Uint8Array<ArrayBuffer>);
     };
 
     signal.addEventListener("abort", abort);
@@ -57,7 +57,7 @@ export function openWebSocket(base: URL, Class: WebSocketClass, signal: AbortSig
         hello: (ticket) =>
           new Promise((resolve, reject) => {
             verdict = { resolve, reject };
-            if (socket.readyState === open) send(ticket);
+            if (socket.readyState === 1) send(ticket);
             else ended();
           }),
         listen: (receive, closed) => mailbox.listen(receive, closed),

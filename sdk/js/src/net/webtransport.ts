@@ -12,12 +12,11 @@ const ignore = (): void => {};
 
 async function findOffer(base: URL, signal: AbortSignal): Promise<[string, WebTransportOptions]> {
   const { body } = await fetchJson(new URL("transports", base), { signal, cache: "no-store" });
-  const { url, hashes } = (body.webtransport ?? {}) as { url?: unknown; hashes?: unknown };
-  if (typeof url !== "string") throw new Error("the server does not offer WebTransport");
-  if (!Array.isArray(hashes) || !hashes.length) return [url, {}];
-  const serverCertificateHashes = hashes.map((hex) => ({
+  const { url, hashes } = (body.webtransport ?? {}) as { url?: string; hashes?: string[] };
+  if (!url) throw new Error("the server does not offer WebTransport");
+  const serverCertificateHashes = hashes?.map((hex) => ({
     algorithm: "sha-256",
-    value: Uint8Array.from(String(hex).match(/../g) ?? [], (byte) => Number.parseInt(byte, 16)),
+    value: Uint8Array.from(hex.match(/../g)!, (byte) => Number.parseInt(byte, 16)),
   }));
   return [url, { serverCertificateHashes }];
 }
@@ -28,13 +27,7 @@ export async function openWebTransport(base: URL, signal: AbortSignal): Promise<
   signal.throwIfAborted();
   const session = new WebTransport(url, options);
   const mailbox = new Mailbox();
-  const close = (left: boolean): void => {
-    try {
-      session.close({ closeCode: left ? leftCode : 0 });
-    } catch {
-      // It has closed already.
-    }
-  };
+  const close = (left: boolean): void => session.close({ closeCode: left ? leftCode : 0 });
   const abort = (): void => close(false);
   session.closed.catch(ignore).then(() => mailbox.end());
   signal.addEventListener("abort", abort);
@@ -43,7 +36,7 @@ export async function openWebTransport(base: URL, signal: AbortSignal): Promise<
     if (session.datagrams.maxDatagramSize < packetSize) throw new Error("its datagrams are too small");
   } catch (error) {
     abort();
-    throw new Error(`no WebTransport session could be opened to ${url}: ${(error as Error).message}`);
+    throw new Error(`no WebTransport could be opened to ${url}: ${error}`);
   } finally {
     signal.removeEventListener("abort", abort);
   }
@@ -67,7 +60,7 @@ export async function openWebTransport(base: URL, signal: AbortSignal): Promise<
       request.write(ticket).catch(ignore);
       request.close().catch(ignore);
       const { value } = await stream.readable.getReader().read();
-      if (!value?.length) throw new Error("the server closed the session without admitting the client");
+      if (!value?.length) throw new Error("the server did not answer");
       return value[0];
     },
     listen: (receive, closed) => mailbox.listen(receive, closed),

@@ -7,11 +7,6 @@ export function check(ok: unknown, problem: string): asserts ok {
   if (!ok) throw new Malformed(problem);
 }
 
-/** Reads an element that is known to be there. */
-export function at<T>(list: ArrayLike<T>, index: number): T {
-  return list[index] as T;
-}
-
 /** The remainder that is never negative. */
 export function mod(x: number, m: number): number {
   return x - Math.floor(x / m) * m;
@@ -34,6 +29,10 @@ export function clamp(x: number, least: number, most: number): number {
 /** Maps 0, 1, 2, 3 to 0, −1, 1, −2. */
 export function unzigzag(z: number): number {
   return (z >>> 1) ^ -(z & 1);
+}
+
+export function trailingZeros(x: number): number {
+  return 32 - Math.clz32(~x & (x - 1));
 }
 
 export const noBytes: Uint8Array = new Uint8Array(0);
@@ -64,37 +63,27 @@ export class Reader {
   position = 0;
   /** Where the stream ends, in bits. */
   end: number;
+  readonly #data: Uint8Array;
 
-  constructor(private readonly data: Uint8Array) {
+  constructor(data: Uint8Array) {
+    this.#data = data;
     this.end = data.length * 8;
   }
 
   /** Gives the next 25 bits, and perhaps more, without moving on. Beyond the data they are zero. */
   peek(): number {
-    const data = this.data;
+    const data = this.#data;
     const i = this.position >>> 3;
-    const four =
-      i + 3 < data.length
-        ? at(data, i) | (at(data, i + 1) << 8) | (at(data, i + 2) << 16) | (at(data, i + 3) << 24)
-        : this.tail(i);
-    return four >> (this.position & 7);
-  }
-
-  private tail(from: number): number {
-    let rest = 0;
-    for (let i = this.data.length - 1; i >= from; i--) rest = (rest << 8) | at(this.data, i);
-    return rest;
+    return (data[i]! | (data[i + 1]! << 8) | (data[i + 2]! << 16) | (data[i + 3]! << 24)) >> (this.position & 7);
   }
 
   skip(bits: number): void {
     this.position += bits;
-    if (this.position > this.end) throw new Malformed("a packet or message ends too soon");
+    check(this.position <= this.end, "a stream ends too soon");
   }
 
   bit(): number {
-    const position = this.position;
-    this.skip(1);
-    return (at(this.data, position >>> 3) >> (position & 7)) & 1;
+    return this.bits(1);
   }
 
   /** Reads up to 32 bits. */
@@ -107,8 +96,7 @@ export class Reader {
 
   /** Reads zeros up to and including a one, or `most` of them (up to 24), and returns how many zeros there were. */
   zeros(most: number): number {
-    const next = this.peek() | (1 << most);
-    const zeros = 31 - Math.clz32(next & -next);
+    const zeros = Math.min(trailingZeros(this.peek()), most);
     this.skip(zeros < most ? zeros + 1 : most);
     return zeros;
   }
@@ -116,9 +104,9 @@ export class Reader {
   count(most = 2 ** 32): number {
     let k = this.zeros(24);
     if (k === 24) k += this.zeros(9);
-    check(k <= 32, "a count is too long");
+
     const value = (k < 31 ? 1 << k : 2 ** k) - 1 + this.bits(k);
-    check(value <= most, "a number is over its limit");
+    check(k <= 32 && value <= most, "a number is over its limit");
     return value;
   }
 
@@ -128,12 +116,12 @@ export class Reader {
 
   tick(): number {
     const tick = Number(this.u64());
-    check(tick < 2 ** 46, "a tick is too high");
+    check(tick < 2 ** 46, "a number is over its limit");
     return tick;
   }
 
   f64(): number {
-    return at(new Float64Array(BigUint64Array.of(this.u64()).buffer), 0);
+    return new Float64Array(BigUint64Array.of(this.u64()).buffer)[0]!;
   }
 
   blob(most: number): Uint8Array {
@@ -148,10 +136,10 @@ export class Reader {
 
   id(): string {
     const width = this.bits(5);
-    check(width <= 24, "an entity's index is too long");
+
     const index = this.bits(width);
     const generation = width === 24 ? this.bits(24) : this.count(2 ** 24 - 2) + 1;
-    check(generation, "an entity has generation 0");
+    check(generation && width <= 24, "bad id");
     return `${index}.${generation}`;
   }
 
@@ -161,35 +149,30 @@ export class Reader {
 
   /** Gives the bytes that follow the padding. */
   rest(): Uint8Array {
-    return this.data.subarray((this.position + 7) >>> 3);
+    return this.#data.subarray((this.position + 7) >>> 3);
   }
 }
 
 /** Gives an id's index and generation, which are both 0 for none. */
 export function splitId(id: string): [number, number] {
   if (id === "") return [0, 0];
-  const [, index, generation] = /^(\d+)\.([1-9]\d*)$/.exec(id) ?? [];
-  const parts: [number, number] = [Number(index), Number(generation)];
-  if (!(Math.max(...parts) < 2 ** 24)) throw new TypeError(`${String(id)} is not an entity's id`);
-  return parts;
+  const parts = `${id}`.split(".").map(Number);
+  if (parts.length !== 2 || !parts[1] || parts.some((part) => part !== lowBits(part, 24)))
+    throw new TypeError(` ${id} is no entity's id`);
+  return parts as [number, number];
 }
 
 export class Writer {
   position = 0;
-  private data = new Uint8Array(64);
+  readonly #data: number[] = [];
 
   /** Writes the low `n` bits of a number, up to 32. */
   bits(value: number, n: number): this {
-    if (this.position + n > this.data.length * 8) {
-      const grown = new Uint8Array(this.data.length * 2);
-      grown.set(this.data);
-      this.data = grown;
-    }
     for (let done = 0; done < n; ) {
       const i = this.position >>> 3;
       const used = this.position & 7;
       const taken = Math.min(8 - used, n - done);
-      this.data[i] = (at(this.data, i) & ((1 << used) - 1)) | (((value >>> done) & ((1 << taken) - 1)) << used);
+      this.#data[i] = (used && this.#data[i]!) | (lowBits(value >>> done, taken) << used);
       done += taken;
       this.position += taken;
     }
@@ -207,8 +190,8 @@ export class Writer {
       .bits(value + 1, k);
   }
 
-  append(bytes: Uint8Array, bits = bytes.length * 8): this {
-    for (let i = 0; i * 8 < bits; i++) this.bits(at(bytes, i), Math.min(8, bits - i * 8));
+  append(bytes: ArrayLike<number>, bits = bytes.length * 8): this {
+    for (let i = 0; i * 8 < bits; i++) this.bits(bytes[i]!, Math.min(8, bits - i * 8));
     return this;
   }
 
@@ -227,10 +210,13 @@ export class Writer {
     return id === "" ? this.bit(0) : this.bit(1).id(id);
   }
 
-  /** Gives what has been written, padded. Writing may go on, also from an earlier `position`. */
+  /** Adds what another has written. */
+  add(other: Writer): this {
+    return this.append(other.#data, other.position);
+  }
+
+  /** Gives what has been written, padded. */
   bytes(): Uint8Array {
-    const bytes = this.data.slice(0, (this.position + 7) >>> 3);
-    if (this.position & 7) bytes[bytes.length - 1] = lowBits(at(bytes, bytes.length - 1), this.position & 7);
-    return bytes;
+    return new Uint8Array(this.#data);
   }
 }

@@ -1,7 +1,7 @@
 /** Turns rows and streams into the objects that a game reads. */
 
 import type { Fields, Quat } from "../api.js";
-import { at, check, Malformed, noBytes, Reader, toText } from "./bits.js";
+import { check, noBytes, Reader, toText } from "./bits.js";
 import type { Blob, Layout, Node, Row } from "./layout.js";
 import { toNumbers, wideInteger } from "./numbers.js";
 import { Kind, type Type, View, visible } from "./type.js";
@@ -26,17 +26,17 @@ export function build(node: Node, source: Source, old: unknown): unknown {
   const { kind, children } = node;
   switch (kind) {
     case Kind.Bool:
-      return at(source.row.words, node.offset) !== 0;
+      return source.row.words[node.offset]! !== 0;
     case Kind.Entity:
       return idAt(source.row.words, node.offset);
     case Kind.Constant:
-      return node.type.table?.names[at(source.row.words, node.offset)] ?? "";
+      return node.type.table?.names[source.row.words[node.offset]!] ?? "";
     case Kind.Vec2:
     case Kind.Vec3: {
       const vector = (old ?? (kind === Kind.Vec2 ? { X: 0, Y: 0 } : { X: 0, Y: 0, Z: 0 })) as Quat;
-      vector.X = Math.fround(number(at(children, 0), source));
-      vector.Y = Math.fround(number(at(children, 1), source));
-      if (kind === Kind.Vec3) vector.Z = Math.fround(number(at(children, 2), source));
+      vector.X = Math.fround(number(children[0]!, source));
+      vector.Y = Math.fround(number(children[1]!, source));
+      if (kind === Kind.Vec3) vector.Z = Math.fround(number(children[2]!, source));
       return vector;
     }
     case Kind.Unit2:
@@ -45,7 +45,7 @@ export function build(node: Node, source: Source, old: unknown): unknown {
       return direction(node, source, old as Quat | undefined);
     case Kind.Array: {
       const items = (old ?? []) as unknown[];
-      for (let i = 0; i < children.length; i++) items[i] = build(at(children, i), source, items[i]);
+      for (let i = 0; i < children.length; i++) items[i] = build(children[i]!, source, items[i]);
       return items;
     }
     case Kind.Struct:
@@ -66,14 +66,14 @@ export function build(node: Node, source: Source, old: unknown): unknown {
 }
 
 export function idAt(words: Uint32Array, offset: number): string {
-  const generation = at(words, offset + 1);
-  return generation ? `${at(words, offset)}.${generation}` : "";
+  const generation = words[offset + 1]!;
+  return generation ? `${words[offset]!}.${generation}` : "";
 }
 
 function number(leaf: Node, source: Source): number {
-  if (source.smooth && leaf.smooth >= 0) return at(source.smooth, leaf.smooth);
+  if (source.smooth && leaf.smooth >= 0) return source.smooth[leaf.smooth]!;
   toNumbers(leaf, source.row.words, scratch, 0);
-  return at(scratch, 0);
+  return scratch[0]!;
 }
 
 function direction(leaf: Node, source: Source, old: Quat | undefined): unknown {
@@ -83,11 +83,11 @@ function direction(leaf: Node, source: Source, old: Quat | undefined): unknown {
   const from = blended ? leaf.smooth : 0;
   if (!blended) toNumbers(leaf, source.row.words, scratch, 0);
   const value = old ?? ({ X: 0, Y: 0 } as Quat);
-  const first = at(numbers, from);
+  const first = Math.fround(numbers[from]!);
   value.X = Math.fround(kind === Kind.Unit2 ? Math.cos(first) : first);
-  value.Y = Math.fround(kind === Kind.Unit2 ? Math.sin(first) : at(numbers, from + 1));
-  if (kind !== Kind.Unit2) value.Z = Math.fround(at(numbers, from + 2));
-  if (kind === Kind.Quaternion) value.W = Math.fround(at(numbers, from + 3));
+  value.Y = Math.fround(kind === Kind.Unit2 ? Math.sin(first) : numbers[from + 1]!);
+  if (kind !== Kind.Unit2) value.Z = Math.fround(numbers[from + 2]!);
+  if (kind === Kind.Quaternion) value.W = Math.fround(numbers[from + 3]!);
   return value;
 }
 
@@ -102,19 +102,18 @@ function fromBytes(type: Type, bytes: Uint8Array): unknown {
   if (type.kind === Kind.String) return toText(bytes);
   if (!type.entry) return bytes.slice();
   try {
-    if (bytes.length) return readCollection(type, type.entry, new Reader(bytes));
-  } catch (error) {
+    return readCollection(type, type.entry, new Reader(bytes));
+  } catch {
     // A collection is decoded only when the game reads it, which is no place to fail: a malformed one is empty.
-    if (!(error instanceof Malformed)) throw error;
+    return type.key ? new Map() : [];
   }
-  return type.key ? new Map() : [];
 }
 
 function readCollection(type: Type, entry: Layout, r: Reader): unknown {
   const source = { row: entry.row(), view: View.Owner, smooth: undefined, shared: true };
   const items: unknown[] = [];
   while (r.bit()) {
-    check(items.length < type.size, "a collection has too many items");
+    check(items.length < type.size, "a number is over its limit");
     readLeaves(r, entry, entry.leaves, source.row);
     const [first, second] = entry.root.children as [Node, Node | undefined];
     const value = build(first, source, undefined);
@@ -126,7 +125,7 @@ function readCollection(type: Type, entry: Layout, r: Reader): unknown {
 function readLeaves(r: Reader, layout: Layout, leaves: readonly Node[], row: Row): void {
   const blobs: Blob[] = [];
   for (const { type, offset, words } of leaves) {
-    for (let i = offset; i < offset + words; i++) row.words[i] = r.bits(at(layout.bits, i));
+    for (let i = offset; i < offset + words; i++) row.words[i] = r.bits(layout.bits[i]!);
     if (words) continue;
     const value = type.entry ? readCollection(type, type.entry, r) : fromBytes(type, r.blob(type.size));
     blobs[offset] = { bytes: noBytes, bits: 0, value };

@@ -1,10 +1,11 @@
 /** Flattens a struct into leaves, words and parts. */
 
-import { at } from "./bits.js";
+import { noBytes } from "./bits.js";
 import { Delta, Flag, Kind, type Type, View, visible } from "./type.js";
 
-const partWords = 8;
-const owners = 1;
+enum Limit {
+  PartWords = 8,
+}
 
 /** A value at one place in a struct. */
 export interface Node {
@@ -123,29 +124,31 @@ export class Layout {
   readonly revision: number = -1;
   blobs = 0;
   numbers = 0;
-  private spare: Row | undefined = undefined;
+  /** A row for passing use, which the next user overwrites. */
+  readonly scratch: Row;
 
   constructor(
     readonly name: string,
     readonly index: number,
     type: Type,
   ) {
-    this.root = this.flatten(type, name, 0);
-    this.group();
+    this.root = this.#flatten(type, name, 0);
+    this.#group();
     for (const part of this.parts) {
       part.first = this.bits.length;
       for (const leaf of part.leaves) {
         leaf.offset = part.blob ? this.blobs++ : this.bits.length;
-        for (const [bits, delta] of wordsOf(leaf.type)) this.addWord(bits, delta);
+        for (const [bits, delta] of wordsOf(leaf.type)) this.#addWord(bits, delta);
       }
       part.end = this.bits.length;
     }
     if (this.leaves.some((leaf) => leaf.flags & Flag.FromOwner)) {
       this.revision = this.bits.length;
-      this.addWord(16, Delta.Last);
-      this.parts.push({ flags: owners, first: this.revision, end: this.revision + 1, blob: undefined, leaves: [] });
+      this.#addWord(16, Delta.Last);
+      this.parts.push({ flags: Flag.ToOwner, first: this.revision, end: this.revision + 1, blob: undefined, leaves: [] });
     }
     this.width = this.bits.length;
+    this.scratch = this.row();
     this.ordered = this.parts.flatMap((part) => part.leaves);
     this.stated = [View.Other, View.Team, View.Owner].map((view) => this.parts.filter((part) => visible(part.flags, view)));
     this.changing = this.stated.map((parts) => parts.filter((part) => !(part.flags & Flag.Once)));
@@ -155,27 +158,19 @@ export class Layout {
     return { words: new Uint32Array(this.width), blobs: noBlobs };
   }
 
-  /** A row for passing use, which the next caller overwrites. */
-  get scratch(): Row {
-    this.spare ??= this.row();
-    return this.spare;
-  }
-
-  private addWord(bits: number, delta: Delta): void {
+  #addWord(bits: number, delta: Delta): void {
     this.bits.push(bits);
     this.escapes.push(escapeOf(bits, delta));
     this.linear.push(delta === Delta.Linear);
   }
 
-  private flatten(type: Type, name: string, flags: number): Node {
+  #flatten(type: Type, name: string, flags: number): Node {
     const { kind, item } = type;
     let children = noChildren;
     if (kind === Kind.Array && item) {
-      children = Array.from({ length: type.size }, () => this.flatten(item, name, flags));
+      children = Array.from({ length: type.size }, () => this.#flatten(item, name, flags));
     } else if (kind >= Kind.Struct) {
-      children = type.fields.map((field) =>
-        this.flatten(field.type, field.name, field.flags | (field.flags & Flag.Audience ? flags & ~Flag.Audience : flags)),
-      );
+      children = type.fields.map((field) => this.#flatten(field.type, field.name, field.flags | flags));
     }
     const node = { type, kind, name, flags, children, offset: 0, words: wordsOf(type).length, smooth: -1 };
     if (children === noChildren) this.leaves.push(node);
@@ -188,12 +183,12 @@ export class Layout {
   }
 
   /** Puts the leaves into parts. Until words are numbered, a part's `end` counts its own. */
-  private group(): void {
+  #group(): void {
     const newest: (Part | undefined)[] = [];
     for (const leaf of this.leaves) {
       const flags = leaf.flags & (Flag.Audience | Flag.Once | Flag.FromOwner);
       let part = newest[flags];
-      if (!leaf.words || !part || part.end + leaf.words > partWords) {
+      if (!leaf.words || !part || part.end + leaf.words > Limit.PartWords) {
         part = { flags, first: 0, end: 0, blob: leaf.words ? undefined : leaf, leaves: [] };
         this.parts.push(part);
         if (leaf.words) newest[flags] = part;
@@ -205,9 +200,9 @@ export class Layout {
 }
 
 export function sameBlob(a: Blob | undefined, b: Blob | undefined): boolean {
-  if (a === b) return true;
-  if (!a || !b) return !(a ?? b)?.bytes.length;
-  return a.bytes.length === b.bytes.length && a.bytes.every((byte, i) => byte === b.bytes[i]);
+  const x = a?.bytes ?? noBytes;
+  const y = b?.bytes ?? noBytes;
+  return x === y || (x.length === y.length && x.every((byte, i) => byte === y[i]));
 }
 
 export function withBlob(blobs: Blobs, index: number, blob: Blob | undefined): Blobs {
@@ -218,7 +213,7 @@ export function withBlob(blobs: Blobs, index: number, blob: Blob | undefined): B
 }
 
 export function copyRow(from: Row, to: Row): Row {
-  for (let i = 0; i < from.words.length; i++) to.words[i] = at(from.words, i);
+  for (let i = 0; i < from.words.length; i++) to.words[i] = from.words[i]!;
   to.blobs = from.blobs;
   return to;
 }
@@ -228,32 +223,17 @@ export function sameParts(parts: readonly Part[], a: Row, b: Row): boolean {
   for (const { first, end, blob, leaves } of parts) {
     if (!leaves.length) continue;
     if (blob && !sameBlob(a.blobs[blob.offset], b.blobs[blob.offset])) return false;
-    for (let i = first; i < end; i++) if (at(a.words, i) !== at(b.words, i)) return false;
+    for (let i = first; i < end; i++) if (a.words[i]! !== b.words[i]!) return false;
   }
   return true;
 }
 
 /** Copies the parts that the owner writes. */
-export function copyOwned(layout: Layout, from: Row, to: Row): void {
+export function copyOwned(layout: Layout, from: Row, to: Row): Row {
   for (const { flags, first, end, blob } of layout.parts) {
     if (!(flags & Flag.FromOwner)) continue;
     if (blob) to.blobs = withBlob(to.blobs, blob.offset, from.blobs[blob.offset]);
-    for (let i = first; i < end; i++) to.words[i] = at(from.words, i);
+    for (let i = first; i < end; i++) to.words[i] = from.words[i]!;
   }
-}
-
-/** Gives the leaves in which two rows differ, part by part. */
-export function changedLeaves(layout: Layout, a: Row, b: Row): Node[] {
-  return layout.ordered.filter(({ offset, words }) =>
-    words
-      ? a.words.subarray(offset, offset + words).some((word, i) => word !== b.words[offset + i])
-      : !sameBlob(a.blobs[offset], b.blobs[offset]),
-  );
-}
-
-/** Names the struct, with the field of it that holds a leaf. */
-export function pathOf(layout: Layout, leaf: Node | undefined): string {
-  const holds = (node: Node): boolean => node === leaf || node.children.some(holds);
-  const field = layout.root.children.find(holds);
-  return field ? `${layout.name}.${field.name}` : layout.name;
+  return to;
 }

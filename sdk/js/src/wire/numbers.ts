@@ -1,6 +1,6 @@
 /** Turns the words of kinds 1 to 9 into numbers and back. A Unit2 is its angle here. */
 
-import { at, clamp, lowBits, mod, signed } from "./bits.js";
+import { clamp, lowBits, mod, signed } from "./bits.js";
 import type { Node } from "./layout.js";
 import { Kind } from "./type.js";
 
@@ -10,7 +10,7 @@ const turn = 2 * Math.PI;
 
 export function wideInteger({ type, offset, words: count }: Node, words: Uint32Array): bigint {
   const { min, span } = type.big as { min: bigint; span: bigint };
-  const raw = BigInt(at(words, offset)) | (count > 1 ? BigInt(at(words, offset + 1)) << 32n : 0n);
+  const raw = BigInt(words[offset]!) | (count > 1 ? BigInt(words[offset + 1]!) << 32n : 0n);
   return min + (raw < span ? raw : span);
 }
 
@@ -24,7 +24,7 @@ export function setWideInteger({ type, offset, words: count }: Node, words: Uint
 /** Writes a leaf's numbers to `out`, from `to` on. */
 export function toNumbers(leaf: Node, words: Uint32Array, out: Float64Array, to: number): void {
   const { type, offset } = leaf;
-  const a = at(words, offset);
+  const a = words[offset]!;
   switch (leaf.kind) {
     case Kind.Quantised:
       out[to] = type.base + (Math.min(a, type.size) * type.extent) / type.size;
@@ -38,7 +38,7 @@ export function toNumbers(leaf: Node, words: Uint32Array, out: Float64Array, to:
       out[to] = cast.getFloat32(0);
       break;
     case Kind.Float64:
-      cast.setUint32(0, at(words, offset + 1));
+      cast.setUint32(0, words[offset + 1]!);
       cast.setUint32(4, a);
       out[to] = cast.getFloat64(0);
       break;
@@ -69,8 +69,8 @@ function fold(own: number, other: number): number {
 }
 
 function toUnit3({ type, offset }: Node, words: Uint32Array, out: Float64Array, to: number): void {
-  const u = toShare(at(words, offset), type.size);
-  const v = toShare(at(words, offset + 1), type.size);
+  const u = toShare(words[offset]!, type.size);
+  const v = toShare(words[offset + 1]!, type.size);
   const z = 1 - Math.abs(u) - Math.abs(v);
   const x = z < 0 ? fold(u, v) : u;
   const y = z < 0 ? fold(v, u) : v;
@@ -81,15 +81,15 @@ function toUnit3({ type, offset }: Node, words: Uint32Array, out: Float64Array, 
 }
 
 function toQuaternion({ type, offset }: Node, words: Uint32Array, out: Float64Array, to: number): void {
-  const largest = at(words, offset);
+  const largest = words[offset]!;
   let rest = 1;
   for (let i = 1; i < 4; i++) {
-    const member = toShare(at(words, offset + i), type.size) / Math.SQRT2;
+    const member = toShare(words[offset + i]!, type.size) / Math.SQRT2;
     out[to + ((largest + i) & 3)] = member;
     rest -= member * member;
   }
   out[to + largest] = Math.sqrt(Math.max(rest, 0));
-  if (rest < 0) for (let i = to; i < to + 4; i++) out[i] = at(out, i) / Math.sqrt(1 - rest);
+  if (rest < 0) for (let i = to; i < to + 4; i++) out[i] = out[i]! / Math.sqrt(1 - rest);
 }
 
 /** Sets the word, or words, nearest to a leaf's one number. */
@@ -100,7 +100,8 @@ export function fromNumber({ kind, type, offset }: Node, words: Uint32Array, val
       break;
     case Kind.Angle:
     case Kind.Unit2:
-      words[offset] = lowBits(Math.floor(value * ((1 << type.size) / turn) + 0.5), type.size);
+      // The large addend rounds as it does on the server, which decides near-ties.
+      words[offset] = lowBits(value * ((1 << type.size) / turn) + (2 ** 40 + 0.5), type.size);
       break;
     case Kind.Float32:
       cast.setFloat32(0, value);
@@ -119,7 +120,7 @@ export function fromNumber({ kind, type, offset }: Node, words: Uint32Array, val
 /** Sets the words nearest to a Unit3 or a quaternion of any length. Words that already give that value stay. */
 export function fromDirection(leaf: Node, words: Uint32Array, members: readonly number[]): void {
   toNumbers(leaf, words, scratch, 0);
-  if (members.every((member, i) => member === Math.fround(at(scratch, i)))) return;
+  if (members.every((member, i) => member === Math.fround(scratch[i]!))) return;
   const { offset } = leaf;
   const bits = leaf.type.size;
   const length = Math.sqrt(members.reduce((sum, member) => sum + member * member, 0));
@@ -132,10 +133,10 @@ export function fromDirection(leaf: Node, words: Uint32Array, members: readonly 
     return;
   }
   const q = usable ? members.map((member) => member / length) : [0, 0, 0, 1];
-  const largest = q.reduce((best, member, i) => (Math.abs(member) > Math.abs(at(q, best)) ? i : best), 0);
-  const scale = at(q, largest) < 0 ? -Math.SQRT2 : Math.SQRT2;
+  const largest = q.reduce((best, member, i) => (Math.abs(member) > Math.abs(q[best]!) ? i : best), 0);
+  const scale = q[largest]! < 0 ? -Math.SQRT2 : Math.SQRT2;
   words[offset] = largest;
-  for (let i = 1; i < 4; i++) words[offset + i] = fromShare(at(q, (largest + i) & 3) * scale, bits);
+  for (let i = 1; i < 4; i++) words[offset + i] = fromShare(q[(largest + i) & 3]! * scale, bits);
 }
 
 /** Gives the same direction as an angle from −π up to π. */

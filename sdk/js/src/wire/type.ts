@@ -31,6 +31,8 @@ export enum Kind {
 /** The bits of a field's flags. The first three are its direction. */
 export enum Flag {
   Audience = 3,
+  /** One of the audiences. */
+  ToOwner = 1,
   Once = 4,
   FromOwner = 8,
   Smooth = 16,
@@ -55,7 +57,6 @@ export function visible(flags: number, view: View): boolean {
   return ((0b0111_0101_1001 >> (view * 4 + (flags & Flag.Audience))) & 1) === 1;
 }
 
-/** Every kind has every member, so that code which reads types sees one shape. */
 export interface Type {
   kind: Kind;
   delta: Delta;
@@ -65,12 +66,12 @@ export interface Type {
   base: number;
   extent: number;
   /** The same for an integer that takes two words, or that is not `safe` as a number. */
-  big: { min: bigint; span: bigint; safe: boolean } | undefined;
-  table: Table | undefined;
-  item: Type | undefined;
-  key: Type | undefined;
+  big?: { min: bigint; span: bigint; safe: boolean };
+  table?: Table;
+  item?: Type;
+  key?: Type;
   /** One entry of a slice or map. */
-  entry: Layout | undefined;
+  entry?: Layout;
   fields: { name: string; flags: number; type: Type }[];
   /** How many values it holds, itself included, with arrays unrolled. */
   nodes: number;

@@ -31,7 +31,7 @@ export function readWelcome(r: Reader): Welcome {
   const seed = r.u64();
   const tickRate = r.count(128);
   const sendRate = r.count(tickRate);
-  check(sendRate > 0 && sendRate >= tickRate >> 4, "the send rate is too low");
+  check(sendRate > 0 && sendRate >= tickRate >> 4, "bad rate");
   const messageRate = r.count();
   const timeout = r.count(120_000);
   const requestTimeout = r.count(120_000);

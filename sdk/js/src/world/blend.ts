@@ -1,6 +1,6 @@
 /** Arithmetic on the numbers of a component's smooth leaves. */
 
-import { at, clamp } from "../wire/bits.js";
+import { clamp } from "../wire/bits.js";
 import { type Layout, numbersIn, type Row } from "../wire/layout.js";
 import { toNumbers, wrapAngle } from "../wire/numbers.js";
 import { Kind } from "../wire/type.js";
@@ -14,7 +14,7 @@ export function smoothNumbers(layout: Layout, row: Row, out: Float64Array): Floa
 
 function dot(a: Float64Array, b: Float64Array, first: number, end: number): number {
   let sum = 0;
-  for (let i = first; i < end; i++) sum += at(a, i) * at(b, i);
+  for (let i = first; i < end; i++) sum += a[i]! * b[i]!;
   return sum;
 }
 
@@ -23,8 +23,8 @@ export function blend(layout: Layout, from: Float64Array, to: Float64Array, shar
   for (const { kind, smooth } of layout.smooth) {
     if (kind >= Kind.Unit3) turn(from, to, smooth, kind, share);
     else {
-      const step = at(to, smooth) - at(from, smooth);
-      if (Number.isFinite(step)) from[smooth] = at(from, smooth) + (isAngle(kind) ? wrapAngle(step) : step) * share;
+      const step = to[smooth]! - from[smooth]!;
+      if (Number.isFinite(step)) from[smooth] = from[smooth]! + (isAngle(kind) ? wrapAngle(step) : step) * share;
     }
   }
 }
@@ -39,7 +39,7 @@ function turn(from: Float64Array, to: Float64Array, first: number, kind: Kind, s
   if (sine < 1e-6) return;
   const kept = Math.sin((1 - share) * angle) / sine;
   const taken = (sign * Math.sin(share * angle)) / sine;
-  for (let i = first; i < end; i++) from[i] = at(from, i) * kept + at(to, i) * taken;
+  for (let i = first; i < end; i++) from[i] = from[i]! * kept + to[i]! * taken;
 }
 
 /** Adds to `error` how far `shown` is from `right`, after scaling it by `left`. */
@@ -48,7 +48,7 @@ export function addError(layout: Layout, error: Float64Array, left: number, show
     const end = smooth + numbersIn(kind);
     const sign = kind === Kind.Quaternion && dot(shown, right, smooth, end) < 0 ? -1 : 1;
     for (let i = smooth; i < end; i++) {
-      const sum = (at(error, i) * left + at(shown, i)) * sign - at(right, i);
+      const sum = (error[i]! * left + shown[i]!) * sign - right[i]!;
       error[i] = !Number.isFinite(sum) ? 0 : isAngle(kind) ? wrapAngle(sum) : sum;
     }
   }
@@ -57,14 +57,14 @@ export function addError(layout: Layout, error: Float64Array, left: number, show
 /** Brings blended numbers back to what their fields can hold. */
 export function settle(layout: Layout, numbers: Float64Array): void {
   for (const { kind, smooth, type } of layout.smooth) {
-    const value = at(numbers, smooth);
+    const value = numbers[smooth]!;
     if (kind <= Kind.Quantised) {
       numbers[smooth] = clamp(kind === Kind.Quantised ? value : Math.round(value), type.base, type.base + type.extent);
     } else if (isAngle(kind)) numbers[smooth] = wrapAngle(value);
     else if (kind >= Kind.Unit3) {
       const end = smooth + numbersIn(kind);
       const length = Math.sqrt(dot(numbers, numbers, smooth, end)) || 1;
-      for (let i = smooth; i < end; i++) numbers[i] = at(numbers, i) / length;
+      for (let i = smooth; i < end; i++) numbers[i] = numbers[i]! / length;
     }
   }
 }

@@ -1,12 +1,12 @@
 /** An entity as the game is shown it. Objects are made from its words only when they are read. */
 
 import type { AnyGame, Components, Entity, Fields } from "../api.js";
-import { at, splitId } from "../wire/bits.js";
+import { splitId } from "../wire/bits.js";
 import { decode, idAt } from "../wire/decode.js";
 import { type Ghost, Mode } from "../wire/ghosts.js";
 import type { History } from "../wire/history.js";
 import { type Blobs, copyOwned, copyRow, type Layout, noBlobs, type Row, sameParts } from "../wire/layout.js";
-import { ChildOf, Teleported } from "../wire/schema.js";
+import { Builtin } from "../wire/schema.js";
 import { View } from "../wire/type.js";
 import { Drawing } from "./drawing.js";
 import type { World } from "./world.js";
@@ -27,7 +27,7 @@ export class Cell implements Row {
   /** The owner's last write, with the revision that it was made under. */
   written: Row | undefined = undefined;
   drawing: Drawing | undefined = undefined;
-  private decoded: Fields | undefined = undefined;
+  #decoded: Fields | undefined = undefined;
 
   constructor(
     readonly entity: Shown,
@@ -35,17 +35,17 @@ export class Cell implements Row {
   ) {
     this.layout = history.layout;
     this.words = new Uint32Array(this.layout.width);
-    history.read(0, this);
+    history.read(history.last, this);
   }
 
   get value(): Fields {
-    this.decoded ??= decode(this.layout, this, this.entity.audience);
-    return this.decoded;
+    this.#decoded ??= decode(this.layout, this, this.entity.audience);
+    return this.#decoded;
   }
 
   set(row: Row): void {
     const { entity, layout } = this;
-    if (!sameParts(at(layout.stated, entity.audience), this, row)) {
+    if (!sameParts(layout.stated[entity.audience]!, this, row)) {
       entity.world.noteChange(this);
       this.forget();
     }
@@ -55,7 +55,7 @@ export class Cell implements Row {
   /** Takes the server's newest value, under the owner's own writes while those stand. */
   follow(): void {
     const { layout, written } = this;
-    const row = this.history.read(0, layout.scratch);
+    const row = this.history.read(this.history.last, layout.scratch);
     if (written && this.entity.owned && written.words[layout.revision] === row.words[layout.revision]) {
       copyOwned(layout, written, row);
     } else {
@@ -65,7 +65,7 @@ export class Cell implements Row {
   }
 
   forget(): void {
-    this.decoded = undefined;
+    this.#decoded = undefined;
     this.version++;
     this.entity.stale = true;
   }
@@ -93,11 +93,12 @@ export class Shown implements Entity {
   /** The poll in which it appeared. */
   readonly born: number;
 
-  private components: readonly History[] = [];
-  private teleported: History | undefined = undefined;
-  private states: Record<string, Fields> = {};
-  private views: Record<string, Fields> = {};
-  private drawnIn = -1;
+  #components: readonly History[] = [];
+  #teleported: History | undefined = undefined;
+  #states: Record<string, Fields> = {};
+  #views: Record<string, Fields> = {};
+  /** The frame that `view` is of. */
+  drawnIn = -1;
 
   constructor(
     readonly world: World,
@@ -125,26 +126,21 @@ export class Shown implements Entity {
   }
 
   get state(): Components<AnyGame> {
-    if (this.stale) for (const cell of this.cells) this.states[cell.layout.name] = cell.draft ?? cell.value;
+    if (this.stale) for (const cell of this.cells) this.#states[cell.layout.name] = cell.draft ?? cell.value;
     this.stale = false;
-    return this.states;
+    return this.#states;
   }
 
   get view(): Components<AnyGame> {
     const { frame } = this.world;
-    if (this.drawnIn === frame.number) return this.views;
+    if (this.drawnIn === frame.number) return this.#views;
     this.drawnIn = frame.viewedIn = frame.number;
     for (const cell of this.cells) {
       if (cell.predicted || frame.interpolates) cell.drawing ??= new Drawing(cell);
       else cell.drawing = undefined;
-      this.views[cell.layout.name] = cell.drawing ? cell.drawing.draw(frame) : cell.value;
+      this.#views[cell.layout.name] = cell.drawing ? cell.drawing.draw(frame) : cell.value;
     }
-    return this.views;
-  }
-
-  /** Has the view worked out again, though no poll has passed. */
-  redraw(): void {
-    this.drawnIn = -1;
+    return this.#views;
   }
 
   cell(layout: Layout): Cell | undefined {
@@ -154,14 +150,14 @@ export class Shown implements Entity {
 
   /** The low bits of the last tick, up to `tick`, in which the server teleported it. */
   lastJump(tick = Infinity): number {
-    const { teleported } = this;
-    return teleported ? at(teleported.words, teleported.start(teleported.find(tick))) : NaN;
+    const teleported = this.#teleported;
+    return teleported ? teleported.words[teleported.find(tick)]! : NaN;
   }
 
   /** Reports whether it jumped after one tick and by another. */
   jumpsWithin(after: number, by: number): boolean {
     if (this.jumped > after && this.jumped <= by) return true;
-    return this.teleported !== undefined && (by - this.lastJump(by)) >>> 0 < by - after;
+    return this.#teleported !== undefined && (by - this.lastJump(by)) >>> 0 < by - after;
   }
 
   /** Takes what the ghost has now. */
@@ -171,31 +167,31 @@ export class Shown implements Entity {
     if (wanted !== this.wanted || ghost.view !== this.audience) {
       for (const cell of this.cells) {
         this.world.noteChange(cell);
-        this.floor = Math.max(this.floor, cell.history.tick(0));
+        this.floor = Math.max(this.floor, cell.history.ticks[cell.history.last]!);
         cell.drawing = undefined;
         cell.forget();
       }
       this.wanted = wanted;
       this.audience = ghost.view;
     }
-    if (ghost.components !== this.components) this.reshape();
+    if (ghost.components !== this.#components) this.#reshape();
     for (const cell of this.cells) if (!cell.predicted) cell.follow();
   }
 
-  private reshape(): void {
+  #reshape(): void {
     const old = new Map(this.cells.map((cell) => [cell.history, cell]));
     const cells: Cell[] = [];
-    this.components = this.ghost.components;
-    this.teleported = undefined;
-    for (const history of this.components) {
-      if (history.layout.index === Teleported) this.teleported = history;
-      if (history.layout.index > Teleported) cells.push(old.get(history) ?? new Cell(this, history));
+    this.#components = this.ghost.components;
+    this.#teleported = undefined;
+    for (const history of this.#components) {
+      if (history.layout.index === Builtin.Teleported) this.#teleported = history;
+      if (history.layout.index > Builtin.Teleported) cells.push(old.get(history) ?? new Cell(this, history));
     }
     for (const cell of this.cells) if (!cells.includes(cell)) this.world.noteChange(cell);
     for (const cell of cells) if (!old.has(cell.history)) this.world.noteChange(cell, true);
     this.cells = cells;
-    this.states = {};
-    this.views = {};
+    this.#states = {};
+    this.#views = {};
     this.stale = true;
   }
 
@@ -210,5 +206,5 @@ export class Shown implements Entity {
 
 export function parentOf({ components }: Ghost): string {
   const first = components[0];
-  return first?.layout.index === ChildOf ? idAt(first.words, first.start(0)) : "";
+  return first?.layout.index === Builtin.ChildOf ? idAt(first.words, first.last * 2) : "";
 }

@@ -30,7 +30,7 @@ export function stepRandom(seed: bigint, tick: number, entity: string, earlier: 
     float64: () => Number(BigInt.asUintN(53, uint64())) / 2 ** 53,
     float32: () => Number(BigInt.asUintN(24, uint64() >> 32n)) / 2 ** 24,
     intN(n: number): number {
-      if (!Number.isSafeInteger(n) || n < 1) throw new RangeError(`intN needs a whole number from 1, not ${n}`);
+      if (n < 1) throw new RangeError("intN must have 1 or more");
       const bound = BigInt(n);
       if ((bound & (bound - 1n)) === 0n) return Number(uint64() & (bound - 1n));
       let product = uint64() * bound;

@@ -31,112 +31,116 @@ export class Stepper implements Tick {
   /** In the order of their ids. */
   members = new Map<Shown, Member>();
 
-  private readonly edited: Cell[] = [];
-  private readonly draws = new Map<string, number>();
-  private lastError = "";
+  readonly #edited: Cell[] = [];
+  readonly #draws = new Map<string, number>();
+  #lastError = "";
+  readonly #world: World;
+  readonly #inputs: Inputs | undefined;
+  readonly #rules: Rules;
+  readonly #welcome: Welcome;
 
-  constructor(
-    private readonly world: World,
-    private readonly inputs: Inputs | undefined,
-    private readonly rules: Rules,
-    private readonly welcome: Welcome,
-  ) {
+  constructor(world: World, inputs: Inputs | undefined, rules: Rules, welcome: Welcome) {
+    this.#world = world;
+    this.#inputs = inputs;
+    this.#rules = rules;
+    this.#welcome = welcome;
     this.dt = Math.fround(1 / welcome.tickRate);
   }
 
   get entities(): ReadonlyMap<string, Entity> {
-    return this.world.entities;
+    return this.#world.entities;
   }
 
   get globals(): Values<AnyGame> {
-    return this.world.globals as Shown;
+    return this.#world.globals as Shown;
   }
 
   all<Has extends string>(...components: Has[]): Iterable<Entity<AnyGame, Has>> {
-    return this.world.all(components).sort(byOrder) as Iterable<Entity> as Iterable<Entity<AnyGame, Has>>;
+    return this.#world.all(components).sort(byOrder) as Iterable<Entity> as Iterable<Entity<AnyGame, Has>>;
   }
 
   constant(table: string, name: string): Fields | undefined {
-    return this.world.constant(table, name) as Fields | undefined;
+    return this.#world.constant(table, name) as Fields | undefined;
   }
 
   edit(entity: Entity, component: string): Fields | undefined {
-    const cell = (entity as Shown).cell(this.world.schema.components.named(component));
+    const cell = (entity as Shown).cell(this.#world.schema.components.named(component));
     if (!cell || cell.draft) return cell?.draft;
     const copy = decode(cell.layout, cell, cell.entity.audience, false);
-    if (cell.predicted && this.moves(cell.entity)) {
+    if (cell.predicted && this.#moves(cell.entity)) {
       cell.draft = copy;
       cell.entity.stale = true;
-      this.edited.push(cell);
+      this.#edited.push(cell);
     }
     return copy;
   }
 
   *editAll(component: string): Iterable<[Entity, Fields]> {
-    const layout = this.world.schema.components.named(component);
+    const layout = this.#world.schema.components.named(component);
     for (const entity of this.members.keys()) {
-      if (entity === this.world.globals || !entity.cell(layout)?.predicted || !this.moves(entity)) continue;
+      if (entity === this.#world.globals || !entity.cell(layout)?.predicted || !this.#moves(entity)) continue;
       yield [entity, this.edit(entity, component) as Fields];
     }
   }
 
   editGlobal(component: string): Fields | undefined {
-    return this.edit(this.world.globals as Shown, component);
+    return this.edit(this.#world.globals as Shown, component);
   }
 
   teleport(entity: Entity): void {
-    if (this.moves(entity as Shown)) (entity as Shown).jumped = this.number;
+    if (this.#moves(entity as Shown)) (entity as Shown).jumped = this.number;
   }
 
   rand(entity?: Entity): Random {
     const id = entity?.id ?? "";
-    const earlier = this.draws.get(id) ?? 0;
-    this.draws.set(id, earlier + 1);
-    return stepRandom(this.welcome.seed, this.number, id, earlier);
+    const earlier = this.#draws.get(id) ?? 0;
+    this.#draws.set(id, earlier + 1);
+    return stepRandom(this.#welcome.seed, this.number, id, earlier);
   }
 
-  private moves(entity: Shown): boolean {
+  #moves(entity: Shown): boolean {
     return (this.members.get(entity)?.base ?? Infinity) < this.number;
   }
 
   run(tick: number, replaying: boolean): void {
     this.number = tick;
     this.replaying = replaying;
-    if (this.draws.size) this.draws.clear();
+    this.#draws.clear();
     try {
-      if (this.rules.step) this.runInputs();
-      this.rules.stepWorld?.(this);
-      for (const cell of this.edited) {
+      if (this.#rules.step) this.#runInputs();
+      this.#rules.stepWorld?.(this);
+      for (const cell of this.#edited) {
         const { layout } = cell;
         cell.set(encode(layout, cell.draft, copyRow(cell, layout.scratch), cell.entity.audience));
         cell.predicted?.record(tick, cell);
       }
     } catch (error) {
       // The same mistake is likely in every tick, and once is enough to hear of it.
-      if (String(error) !== this.lastError) report(error);
-      this.lastError = String(error);
+      if (String(error) !== this.#lastError) report(error);
+      this.#lastError = String(error);
     }
-    for (const cell of this.edited.splice(0)) {
+    for (const cell of this.#edited.splice(0)) {
       cell.draft = undefined;
       cell.entity.stale = true;
     }
   }
 
-  private runInputs(): void {
-    const { world, inputs } = this;
+  #runInputs(): void {
+    const world = this.#world;
+    const inputs = this.#inputs;
     for (const entity of this.members.keys()) {
-      if (!this.moves(entity)) continue;
-      const input = entity === world.controlled ? inputs?.at(this.number) : this.playedBy(entity);
-      if (input) this.rules.step?.(this, entity, input);
+      if (!this.#moves(entity)) continue;
+      const input = entity === world.controlled ? inputs?.at(this.number) : this.#playedBy(entity);
+      if (input) this.#rules.step?.(this, entity, input);
     }
   }
 
   /** Guesses another player's input from the last that was broadcast. */
-  private playedBy(entity: Shown): Fields | undefined {
-    const { schema, ghosts } = this.world;
+  #playedBy(entity: Shown): Fields | undefined {
+    const { schema, ghosts } = this.#world;
     const played = schema.played && entity.cell(schema.played)?.value;
     if (!played) return undefined;
-    const age = Number(played.Age) + this.number - ghosts.knownThrough(entity.ghost);
-    return this.inputs?.guess(played.Input as Fields, Math.max(age, 1));
+    const age = Number(played.Age) + this.number - ghosts.known(entity.ghost);
+    return this.#inputs?.guess(played.Input as Fields, Math.max(age, 1));
   }
 }

@@ -2,11 +2,10 @@
 
 import type { Departure, Fields } from "../api.js";
 import type { Listeners } from "../listeners.js";
-import { at } from "../wire/bits.js";
 import { type Ghost, type Ghosts, Mode, worldId } from "../wire/ghosts.js";
 import { copyRow, type Layout, type Row, sameParts } from "../wire/layout.js";
 import type { Schema } from "../wire/schema.js";
-import type { View } from "../wire/type.js";
+import { type View, visible } from "../wire/type.js";
 import type { Frame } from "./drawing.js";
 import { type Cell, parentOf, Shown } from "./entity.js";
 
@@ -29,23 +28,25 @@ export class World {
   predicts = false;
 
   /** Ghosts that wait to appear, or for a new parent. */
-  private readonly unplaced = new Set<Ghost>();
+  readonly #unplaced = new Set<Ghost>();
   /** Shown entities whose ghosts have gone. */
-  private readonly leaving = new Set<Shown>();
-  private changes = new Map<Shown, Map<Layout, Before | undefined>>();
-  private ancestorsLeft = 0;
+  readonly #leaving = new Set<Shown>();
+  #changes = new Map<Shown, Map<Layout, Before | undefined>>();
+  #ancestorsLeft = 0;
+  readonly #listeners: Listeners;
 
   constructor(
     readonly schema: Schema,
     readonly ghosts: Ghosts,
     readonly frame: Frame,
     readonly entities: Map<string, Shown>,
-    private readonly listeners: Listeners,
+    listeners: Listeners,
   ) {
+    this.#listeners = listeners;
     ghosts.onRemove = (ghost: Ghost): void => {
       const entity = this.shown(ghost);
-      this.unplaced.delete(ghost);
-      if (entity && entity !== this.globals) this.leaving.add(entity);
+      this.#unplaced.delete(ghost);
+      if (entity && entity !== this.globals) this.#leaving.add(entity);
     };
   }
 
@@ -59,7 +60,7 @@ export class World {
     const found: Shown[] = [];
     for (const entity of this.entities.values()) {
       let has = 0;
-      while (has < layouts.length && entity.cell(at(layouts, has))) has++;
+      while (has < layouts.length && entity.cell(layouts[has]!)) has++;
       if (has === layouts.length) found.push(entity);
     }
     return found;
@@ -72,26 +73,26 @@ export class World {
 
   /** Takes all new state, and runs appearances. */
   update(): void {
-    for (const entity of this.leaving) {
+    for (const entity of this.#leaving) {
       if (this.shown(entity.ghost)) entity.refresh();
-      this.enrol(entity, 0);
+      this.#enrol(entity, 0);
     }
-    for (const entity of this.leaving) if (this.ghosts.byId.has(entity.id)) this.hide(entity);
+    for (const entity of this.#leaving) if (this.ghosts.byId.has(entity.id)) this.#hide(entity);
     for (const ghost of this.ghosts.takeChanged()) {
       if (ghost.gone) continue;
       let entity = this.shown(ghost);
       if (entity) entity.refresh();
       else if (ghost.id === worldId) {
-        if (this.globals) this.enrol(this.globals, 0);
+        if (this.globals) this.#enrol(this.globals, 0);
         entity = this.globals = new Shown(this, ghost);
       }
-      if (entity) this.enrol(entity, ghost.mode);
-      if (ghost.id !== worldId && (!entity || entity.wanted !== (entity.parent?.id ?? ""))) this.unplaced.add(ghost);
+      if (entity) this.#enrol(entity, ghost.mode);
+      if (ghost.id !== worldId && (!entity || entity.wanted !== (entity.parent?.id ?? ""))) this.#unplaced.add(ghost);
     }
-    if (this.unplaced.size) for (const entity of this.place()) this.listeners.hooks.emit("appear", entity);
+    if (this.#unplaced.size) for (const entity of this.#place()) this.#listeners.hooks.emit("appear", entity);
   }
 
-  private enrol(entity: Shown, mode: number): void {
+  #enrol(entity: Shown, mode: number): void {
     if (mode & Mode.Controlled) this.controlled = entity;
     else if (this.controlled === entity) this.controlled = undefined;
     const predicted = (mode & Mode.Predicted) !== 0;
@@ -102,12 +103,14 @@ export class World {
   }
 
   /** Shows or moves each ghost whose parent is there, and returns those that have appeared, parents first. */
-  private place(): Shown[] {
+  #place(): Shown[] {
     const appeared: Shown[] = [];
     const waiting = new Map<string, Ghost[]>();
-    const queue = [...this.unplaced];
-    this.ancestorsLeft = mostAncestors;
+    // A move that would make a loop may be fine once the others have been made.
+    const queue = [...this.#unplaced, ...this.#unplaced];
+    this.#ancestorsLeft = mostAncestors;
     for (const ghost of queue) {
+      if (!this.#unplaced.has(ghost)) continue;
       const wanted = parentOf(ghost);
       const parent = this.entities.get(wanted);
       let entity = this.shown(ghost);
@@ -115,45 +118,45 @@ export class World {
         if (!waiting.get(wanted)?.push(ghost)) waiting.set(wanted, [ghost]);
         continue;
       }
-      if (entity && this.isBelow(parent, entity)) continue;
+      if (entity && this.#isBelow(parent, entity)) continue;
       if (!entity) {
         entity = new Shown(this, ghost);
         this.entities.set(ghost.id, entity);
-        this.enrol(entity, ghost.mode);
+        this.#enrol(entity, ghost.mode);
         appeared.push(entity);
         for (const child of waiting.get(ghost.id) ?? []) queue.push(child);
       }
       entity.moveTo(parent);
-      this.unplaced.delete(ghost);
+      this.#unplaced.delete(ghost);
     }
     return appeared;
   }
 
-  private isBelow(entity: Shown | undefined, other: Shown): boolean {
+  #isBelow(entity: Shown | undefined, other: Shown): boolean {
     if (!other.children.size) return entity === other;
-    for (let above = entity; above; above = above.parent) if (above === other || --this.ancestorsLeft < 0) return true;
+    for (let above = entity; above; above = above.parent) if (above === other || --this.#ancestorsLeft < 0) return true;
     return false;
   }
 
   /** Keeps a component's value from before this poll's changes, if the game wants to hear of them. */
   noteChange(cell: Cell, added = false): void {
     const { entity, layout } = cell;
-    if (!this.listeners.changes.has(layout.name) || entity.born === this.frame.number || entity.id === worldId) return;
-    const noted = this.changes.get(entity) ?? new Map<Layout, Before | undefined>();
-    this.changes.set(entity, noted);
+    if (!this.#listeners.changes.has(layout.name) || entity.born === this.frame.number || entity.id === worldId) return;
+    const noted = this.#changes.get(entity) ?? new Map<Layout, Before | undefined>();
+    this.#changes.set(entity, noted);
     if (noted.has(layout)) return;
     noted.set(layout, added ? undefined : { value: cell.value, row: copyRow(cell, layout.row()), audience: entity.audience });
   }
 
   emitChanges(): void {
-    const { changes } = this;
-    if (changes.size) this.changes = new Map();
+    const changes = this.#changes;
+    if (changes.size) this.#changes = new Map();
     for (const [entity, noted] of changes) {
       if (!this.shown(entity.ghost)) continue;
       for (const [layout, before] of noted) {
         const cell = entity.cell(layout);
         if (before && cell ? !looksSame(before, cell) : before || cell) {
-          this.listeners.changes.emit(layout.name, entity, before?.value, cell?.value);
+          this.#listeners.changes.emit(layout.name, entity, before?.value, cell?.value);
         }
       }
     }
@@ -161,38 +164,38 @@ export class World {
 
   /** Lets removed entities disappear, but for those that messages beyond `handled` are about, and their ancestors. */
   emitDepartures(handled: number): void {
-    if (!this.leaving.size) return;
+    if (!this.#leaving.size) return;
     const held = new Set<Shown>();
-    for (const entity of this.leaving) {
+    for (const entity of this.#leaving) {
       if ((entity.ghost.gone?.lastEvent ?? 0) <= handled) continue;
       for (let above: Shown | undefined = entity; above && !held.has(above); above = above.parent) held.add(above);
     }
-    for (const entity of this.leaving) if (!held.has(entity)) this.hide(entity);
+    for (const entity of this.#leaving) if (!held.has(entity)) this.#hide(entity);
   }
 
   /** Makes everything disappear. */
   clear(): void {
-    for (const entity of this.entities.values()) if (!entity.parent) this.hide(entity, "disconnected");
+    for (const entity of this.entities.values()) if (!entity.parent) this.#hide(entity, "disconnected");
     this.globals = undefined;
   }
 
-  private hide(root: Shown, why?: Departure): void {
+  #hide(root: Shown, why?: Departure): void {
     const family = [root];
     for (const entity of family) for (const child of entity.children) family.push(child);
     for (const entity of family.reverse()) {
       const { ghost } = entity;
-      this.listeners.hooks.emit("disappear", entity, why ?? (ghost.gone?.destroyed ? "destroyed" : "out of scope"));
+      this.#listeners.hooks.emit("disappear", entity, why ?? (ghost.gone?.destroyed ? "destroyed" : "out of scope"));
       entity.moveTo(undefined);
       this.entities.delete(entity.id);
-      this.leaving.delete(entity);
-      this.enrol(entity, 0);
-      if (!ghost.gone) this.unplaced.add(ghost);
+      this.#leaving.delete(entity);
+      this.#enrol(entity, 0);
+      if (!ghost.gone) this.#unplaced.add(ghost);
     }
   }
 }
 
-function looksSame(before: Before, cell: Cell): boolean {
-  const was = at(cell.layout.stated, before.audience).filter((part) => part.leaves.length);
-  const is = at(cell.layout.stated, cell.entity.audience).filter((part) => part.leaves.length);
-  return was.length === is.length && was.every((part, i) => part === is[i]) && sameParts(is, before.row, cell);
+function looksSame({ audience, row }: Before, cell: Cell): boolean {
+  const { leaves, stated } = cell.layout;
+  const sameFields = leaves.every(({ flags }) => visible(flags, audience) === visible(flags, cell.entity.audience));
+  return sameFields && sameParts(stated[audience]!, row, cell);
 }
