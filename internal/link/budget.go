@@ -22,6 +22,9 @@ const (
 	// futileRounds without a shorter delay, despite cuts, show that the queue
 	// is not ours, or that the path has become longer.
 	futileRounds = 4
+	// A link that uses less than its budget has caused a queue only if that keeps growing,
+	// so many times. One that does not for steadyRounds is a longer path.
+	growths, steadyRounds = 2, 8
 	// Growth starts again from minGrowth a round after congestion, and speeds
 	// up for as long as the path takes it.
 	minGrowth, maxGrowth = 0.01, 0.5
@@ -53,6 +56,9 @@ type budget struct {
 	// rate returns to drainedRate if the delay goes, and to uncutRate if it stays.
 	queuedRounds           int
 	drainedRate, uncutRate float64
+	// plateau is the round trip at which a queue that may not be ours last grew.
+	plateau       time.Duration
+	grown, steady int
 }
 
 // round sums up the packets sent since the last adjustment.
@@ -124,8 +130,14 @@ func (b *budget) adjust(now time.Duration) {
 	if lossy || b.counted >= lossPackets {
 		b.lost, b.counted = 0, 0
 	}
-	switch delay := r.endRTT - b.baseRTT - 4*b.noise; {
-	case delay > max(queueLimit, limit):
+	queued := r.endRTT-b.baseRTT-4*b.noise > max(queueLimit, limit)
+	if !queued {
+		b.plateau = 0
+	}
+	switch {
+	case queued && !b.limited && b.queuedRounds == 0 && !lossy && !b.keepsGrowing():
+	case queued:
+		b.plateau = 0
 		b.drain(delivered, lossy)
 	case lossy:
 		// One outage says little about the path.
@@ -142,13 +154,29 @@ func (b *budget) adjust(now time.Duration) {
 	*r = round{start: now, leastRTT: never}
 }
 
+// keepsGrowing watches a delay that the link sends too little to be sure of causing. A busy
+// browser or a new route causes one too, and a cut to what is being sent would starve the game.
+func (b *budget) keepsGrowing() bool {
+	switch rtt := b.round.leastRTT; {
+	case b.plateau == 0:
+		b.plateau, b.grown, b.steady = b.round.endRTT, 0, 0
+	case rtt > b.plateau+queueLimit/2+3*b.noise:
+		b.plateau, b.grown, b.steady = rtt, b.grown+1, 0
+	case rtt < b.plateau+queueLimit/8+b.noise:
+		if b.steady++; b.steady == steadyRounds {
+			b.baseRTT, b.plateau = rtt, 0
+		}
+	}
+	return b.grown >= growths
+}
+
 // drain answers a round in which packets queued.
 func (b *budget) drain(delivered float64, lossy bool) {
 	if b.queuedRounds == 0 {
 		b.uncutRate = b.rate
 	}
 	switch rtt := b.round.endRTT; {
-	case b.queuedRounds > 0 && rtt < b.lastRTT-queueLimit/4-b.noise:
+	case b.queuedRounds > 0 && rtt < b.lastRTT-queueLimit/4-3*b.noise:
 		b.queuedRounds, b.uncutRate = 0, b.drainedRate
 	case b.queuedRounds >= futileRounds && !lossy:
 		b.baseRTT, b.rate, b.queuedRounds = rtt, b.uncutRate, 0

@@ -104,3 +104,57 @@ func TestIdleLinkEarnsNeitherRateNorBurst(t *testing.T) {
 		t.Errorf("a rate of %d, and a budget of %d", rate, budget)
 	}
 }
+
+// modest returns a rig whose first end wants so many bytes a second, far below its budget.
+func modest(t *testing.T, rate int, seed uint64) *rig {
+	r := newRig(t, impair.Conditions{RTT: 2 * ms}, seed, time.Second/30)
+	r.a.demand, r.b.demand = rate/30, 10
+	r.run(3 * time.Second)
+	return r
+}
+
+func TestAModestLinkIsNotStarvedByDelayThatIsNotItsOwn(t *testing.T) {
+	steadily := func(c impair.Conditions) func(int) impair.Conditions { return func(int) impair.Conditions { return c } }
+	for name, test := range map[string]struct {
+		// at gives the conditions for each tenth of a second.
+		at    func(tenth int) impair.Conditions
+		share float64
+	}{
+		"a longer path": {steadily(impair.Conditions{RTT: 200 * ms}), 0.95},
+		"with jitter":   {steadily(impair.Conditions{RTT: 200 * ms, Jitter: 50 * ms}), 0.95},
+		"mostly jitter": {steadily(impair.Conditions{RTT: 60 * ms, Jitter: 25 * ms}), 0.95},
+		"with loss":     {steadily(impair.Conditions{RTT: 200 * ms, Jitter: 20 * ms, Loss: 0.1}), 0.95},
+		"a slider dragged": {func(n int) impair.Conditions {
+			return impair.Conditions{RTT: min(time.Duration(n)*15*ms, 300*ms), Jitter: 10 * ms}
+		}, 0.8},
+		"a busy peer": {func(n int) impair.Conditions { return impair.Conditions{RTT: time.Duration(max(3-n%10, 0)) * 100 * ms} }, 0.95},
+	} {
+		for _, rate := range []int{6_000, 60_000} {
+			worst := 1.0
+			for seed := range uint64(10) {
+				r := modest(t, rate, seed)
+				before := r.a.Stats().BytesOut
+				for tenth := range 150 {
+					r.set(test.at(tenth))
+					r.run(100 * ms)
+				}
+				worst = min(worst, float64(r.a.Stats().BytesOut-before)/15/float64(rate))
+			}
+			if t.Logf("%s at %d B/s: %.2f", name, rate, worst); worst < test.share {
+				t.Errorf("%s: only %.2f of %d B/s were sent", name, worst, rate)
+			}
+		}
+	}
+}
+
+func TestAModestLinkBacksOffFromItsOwnQueue(t *testing.T) {
+	for _, bandwidth := range []int{15_000, 40_000, 55_000, 61_000} {
+		r := modest(t, 60_000, 1)
+		r.set(impair.Conditions{RTT: 2 * ms, Bandwidth: bandwidth})
+		r.run(10 * time.Second)
+		rate, median, high := r.measure(20 * time.Second)
+		if t.Logf("%d B/s: %.0f, waits %v and %v", bandwidth, rate, median, high); rate < 0.8*float64(bandwidth) || median > 70*ms || high > 150*ms {
+			t.Errorf("at %d B/s the rate did not settle", bandwidth)
+		}
+	}
+}
