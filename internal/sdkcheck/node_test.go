@@ -33,7 +33,7 @@ func needNode(tb testing.TB) {
 	if _, ok := nodeFlags(); ok {
 		return
 	}
-	const missing = "Node 20.10 or later is not on the PATH"
+	const missing = "Node 20.11 or later is not on the PATH"
 	if os.Getenv("CI") == "true" {
 		tb.Fatal(missing)
 	}

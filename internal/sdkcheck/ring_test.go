@@ -26,7 +26,7 @@ func newRing() *tickwire.Game {
 	stances := tickwire.OnInput(g, func(t *tickwire.Tick, e tickwire.Entity, in Stance) {
 		fighters.Edit(t.World, e).Steps += int32(in.Pace)
 	})
-	stances.Broadcast()
+	tickwire.Broadcast(stances)
 	stances.OnMissing(func(last Stance, _ int) (Stance, bool) { return last, true })
 	g.OnStep(func(t *tickwire.Tick) { round.Edit(t.World).Clock++ })
 	g.OnJoin(func(t *tickwire.Tick, p *tickwire.Player) {
