@@ -58,7 +58,7 @@ func Action[T any](g *Game, tags ...Tags) *Actions[T] {
 // see the entity. A client's step begins it, if it predicts the entity.
 func (a *Actions[T]) Do(t *Tick, e Entity, value T) {
 	w := t.World
-	if w.server != nil {
+	if w.IsServer() {
 		a.events.post(w, letter{target: e, viewers: true, named: true}, value)
 		return
 	}

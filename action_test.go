@@ -332,7 +332,7 @@ func TestAnEffectThatSkipsReplaysPlaysOnceInEachTick(t *testing.T) {
 
 func TestOthersWhoPredictAnEntityHearItsActionsOnce(t *testing.T) {
 	g := newGallery(t, tw.Config{Prediction: tw.PredictedByAll})
-	g.sticks.Broadcast()
+	tw.Broadcast(g.sticks)
 	served := 0
 	g.onInput = func(t *tw.Tick, e tw.Entity, in Stick) {
 		if in.Fire || in.Hold && t.Number%20 == 0 {

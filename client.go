@@ -61,9 +61,11 @@ type Client struct {
 	redial func(core driver.Client, pass string)
 	impair func(impair.Conditions)
 
-	game        *Game
-	firstNumber uint64
-	now         func() time.Duration
+	game *Game
+	// adoptGeneric stands in for a game. A browser's build that cannot lack one leaves it out.
+	adoptGeneric func(*World, *schema.Schema)
+	firstNumber  uint64
+	now          func() time.Duration
 
 	// mu guards the rest, which the transport reaches through clientCore.
 	mu sync.Mutex
@@ -101,6 +103,14 @@ type session struct {
 }
 
 func newClient(g *Game, options driver.ClientOptions) (*Client, error) {
+	c, err := newTypedClient(g, options)
+	if err == nil {
+		c.adoptGeneric = (*World).adoptGeneric
+	}
+	return c, err
+}
+
+func newTypedClient(g *Game, options driver.ClientOptions) (*Client, error) {
 	if g != nil {
 		if err := g.freeze(); err != nil {
 			return nil, err

@@ -25,7 +25,7 @@ func (c *Client) replicate() {
 		return
 	}
 	if w.game == nil && w.wire == nil {
-		w.adoptGeneric(c.schema)
+		c.adoptGeneric(w, c.schema)
 	}
 	if c.step.Dt == 0 {
 		c.step.Dt = 1 / float32(c.rules.cadence.TickRate)

@@ -15,7 +15,7 @@ type clientHandlers struct {
 	commands  map[uint8]func(from string, data []byte)
 	events    map[int]eventHandlers
 	actions   map[int]actionLogger
-	anyEvent  func(name string, target Entity, fields Fields)
+	anyEvent  func(layout *schema.Layout, target Entity, body bits.Reader)
 	refusal   func(*Refusal)
 	corrected []func(Correction)
 	polled    []func()
@@ -162,11 +162,8 @@ func (c *Client) receiveEvent(e *envelope) error {
 	if e.number == 0 && e.target != (Entity{}) && !w.Alive(e.target) {
 		return nil
 	}
-	if handle, layout := c.handlers.anyEvent, w.schema.Events[index]; handle != nil {
-		r := e.body
-		if fields := w.decoder().Read(&r, layout); !r.Failed() {
-			handle(layout.Name, e.target, fields)
-		}
+	if handle := c.handlers.anyEvent; handle != nil {
+		handle(w.schema.Events[index], e.target, e.body)
 	}
 	if log := c.handlers.actions[index]; log != nil {
 		return log.confirm(e)

@@ -123,7 +123,7 @@ func (c *column[T]) mayChange(w *World, index int32) bool {
 func (c *column[T]) edit(w *World, index, row int32) *T {
 	value := c.at(row)
 	switch {
-	case c.tracked:
+	case hasServer && c.tracked:
 		c.touch(row)
 	case !c.rewinds():
 	case w.predicting:
@@ -162,7 +162,7 @@ func (c *column[T]) set(w *World, index int32, value T) bool {
 		return false
 	}
 	if row < 0 {
-		if row = c.add(w, index); c.tracked {
+		if row = c.add(w, index); hasServer && c.tracked {
 			w.server.attached(index, c.store.wire, row)
 		}
 	}
@@ -218,7 +218,7 @@ func (c *column[T]) remove(w *World, index int32) {
 		return
 	}
 	e, last := w.ids[index], c.take(w, index)
-	if c.tracked {
+	if hasServer && c.tracked {
 		w.server.detached(index, c.store.wire)
 	}
 	if len(c.onRemove) == 0 || c.store.layout != nil && w.records[index].unseen {

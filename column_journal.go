@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/tickwire/tickwire/internal/queue"
+	"github.com/tickwire/tickwire/internal/schema"
 	"github.com/tickwire/tickwire/internal/state"
 )
 
@@ -59,10 +60,15 @@ func (c *column[T]) foresee(w *World, index int32) bool {
 		c.note(w, index, stamp)
 		return true
 	}
+	return w.mayGuess(index, c.store.layout)
+}
+
+// mayGuess reports whether a step may change a component that keeps no journal.
+func (w *World) mayGuess(index int32, layout *schema.Layout) bool {
 	r := &w.records[index]
-	if r.member != 0 && r.slot != 0 && c.store.layout.Revision != nil {
-		w.problem("predict "+c.store.layout.Name, "a step changed %s, which has fields tagged from=owner and so is not predicted; "+
-			"move those to a component of their own", c.store.layout.Name)
+	if r.member != 0 && r.slot != 0 && layout.Revision != nil {
+		w.problem("predict "+layout.Name, "a step changed %s, which has fields tagged from=owner and so is not predicted; "+
+			"move those to a component of their own", layout.Name)
 	}
 	return r.member != 0 && r.slot == 0
 }
@@ -84,8 +90,7 @@ func (c *column[T]) note(w *World, index int32, stamp uint32) {
 		}
 	}
 	if c.predictable {
-		p.memberOf(index).changed = max(p.memberOf(index).changed, p.tick)
-		w.client.display.stir(w, index)
+		p.touch(index)
 	}
 	if !j.listed {
 		j.listed, p.journals = true, append(p.journals, c)

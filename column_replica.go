@@ -15,6 +15,12 @@ type notice[T any] struct {
 	added, removed bool
 }
 
+//go:noinline
+func (c *column[T]) notice(e Entity, before *T) *notice[T] {
+	c.notices = append(c.notices, notice[T]{entity: e, before: *before})
+	return &c.notices[len(c.notices)-1]
+}
+
 func (c *column[T]) receive(w *World, g *ghost.Replica, tables []*state.Table, from int32, before state.View) error {
 	index := g.Local - 1
 	row, apart := c.row(index), g.Apart && c.predictable
@@ -31,7 +37,7 @@ func (c *column[T]) receive(w *World, g *ghost.Replica, tables []*state.Table, f
 	value := c.at(row)
 	noted := added && before != 0 && len(c.onAdd) > 0
 	if noted {
-		c.notices = append(c.notices, notice[T]{entity: w.ids[index], added: true})
+		c.notice(w.ids[index], value).added = true
 	}
 	// An owner who has written goes by the server only when that overrides them.
 	var wrote, overridden bool
@@ -49,7 +55,8 @@ func (c *column[T]) receive(w *World, g *ghost.Replica, tables []*state.Table, f
 			continue
 		}
 		if len(c.onChange) > 0 && !added && before != 0 && !noted {
-			c.notices, noted = append(c.notices, notice[T]{entity: w.ids[index], before: *value}), true
+			c.notice(w.ids[index], value)
+			noted = true
 		}
 		switch base := unsafe.Pointer(value); {
 		case !sees:
@@ -86,14 +93,13 @@ func (c *column[T]) served(w *World, index int32) int32 {
 
 func (c *column[T]) drop(w *World, index int32) {
 	row := c.served(w, index)
-	last := *c.at(row)
+	if len(c.onRemove) > 0 {
+		c.notice(w.ids[index], c.at(row)).removed = true
+	}
 	if row == c.row(index) {
 		c.take(w, index)
 	} else {
 		c.freeTruth(index)
-	}
-	if len(c.onRemove) > 0 {
-		c.notices = append(c.notices, notice[T]{entity: w.ids[index], before: last, removed: true})
 	}
 }
 

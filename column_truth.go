@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/tickwire/tickwire/internal/queue"
+	"github.com/tickwire/tickwire/internal/schema"
 	"github.com/tickwire/tickwire/internal/state"
 )
 
@@ -73,8 +74,12 @@ func (c *column[T]) agrees(w *World, index int32, value *T, view state.View) boo
 	if truth < 0 || value == nil {
 		return truth < 0 && value == nil
 	}
-	for _, part := range c.store.layout.Parts {
-		if view.Sees(part.Audience) && !w.client.packer.Identical(part, unsafe.Pointer(value), unsafe.Pointer(c.at(truth))) {
+	return w.client.identical(c.store.layout, view, unsafe.Pointer(value), unsafe.Pointer(c.at(truth)))
+}
+
+func (c *Client) identical(layout *schema.Layout, view state.View, a, b unsafe.Pointer) bool {
+	for _, part := range layout.Parts {
+		if view.Sees(part.Audience) && !c.packer.Identical(part, a, b) {
 			return false
 		}
 	}
@@ -91,14 +96,21 @@ func (c *column[T]) compare(w *World, members []*member, first *difference) {
 
 func (c *column[T]) differing(w *World, m *member) string {
 	value, truth := c.valueAt(m.index, m.spell, m.pinned), c.truthRow(m.index)
-	for _, part := range c.store.layout.Parts {
-		if value != nil && truth >= 0 && w.records[m.index].view.Sees(part.Audience) {
-			if path := w.client.packer.Differing(part, unsafe.Pointer(value), unsafe.Pointer(c.at(truth))); path != "" {
+	if value == nil || truth < 0 {
+		return c.store.layout.Name
+	}
+	return w.client.differing(c.store.layout, w.records[m.index].view, unsafe.Pointer(value), unsafe.Pointer(c.at(truth)))
+}
+
+func (c *Client) differing(layout *schema.Layout, view state.View, a, b unsafe.Pointer) string {
+	for _, part := range layout.Parts {
+		if view.Sees(part.Audience) {
+			if path := c.packer.Differing(part, a, b); path != "" {
 				return path
 			}
 		}
 	}
-	return c.store.layout.Name
+	return layout.Name
 }
 
 func (c *column[T]) pin(w *World, members []*member) {

@@ -127,7 +127,7 @@ func (cmd *Command) Broadcast(w *World, data []byte) error {
 	if len(data) > MaxMessage {
 		return ErrTooLarge
 	}
-	if w.server == nil {
+	if !w.IsServer() {
 		return errors.New("only the server can broadcast; a client can Relay")
 	}
 	for p := range w.Players() {

@@ -87,6 +87,9 @@ func (c Config) withDefaults() (Config, error) {
 	c.MaxRewind = max(cmp.Or(c.MaxRewind, max(time.Second/2, 4*time.Second/time.Duration(max(c.SendRate, 1)))), 0)
 	c.Extrapolation = max(cmp.Or(c.Extrapolation, 100*time.Millisecond), 0)
 	c.Smoothing = max(cmp.Or(c.Smoothing, 200*time.Millisecond), 0)
+	if !hasServer {
+		return c, nil
+	}
 	return c, errors.Join(
 		checkCadence(c.timeRules().cadence),
 		checkRange("Config.Prediction", c.Prediction, PredictedByOwner, Unpredicted),

@@ -85,7 +85,7 @@ func (t *Table[T]) decode(r *bits.Reader) (any, error) {
 // that are already playing get no state for the round trip that it takes. Both
 // sides read back the same, quantised, value.
 func (t *Table[T]) Add(w *World, name string, value T) (Const[T], error) {
-	if w.server == nil {
+	if !w.IsServer() {
 		return Const[T]{}, errors.New("only the server can add constants")
 	}
 	var message bits.Writer

@@ -39,7 +39,11 @@ type DialOptions struct {
 //
 // In a browser, Dial and [Client.Close] must not be called from a JavaScript callback, since they wait.
 func Dial(ctx context.Context, game *Game, addr string, options DialOptions) (*Client, error) {
-	c, err := newClient(game, driver.ClientOptions{Now: mono.Now})
+	return dialWith(ctx, newClient, game, addr, options)
+}
+
+func dialWith(ctx context.Context, create func(*Game, driver.ClientOptions) (*Client, error), game *Game, addr string, options DialOptions) (*Client, error) {
+	c, err := create(game, driver.ClientOptions{Now: mono.Now})
 	if err == nil {
 		err = c.dial(ctx, addr, options)
 	}

@@ -200,10 +200,16 @@ func (c *column[T]) shownValue(w *World, index, row int32) *T {
 }
 
 func (c *column[T]) startShowing(w *World) {
-	client, d := w.client, &w.client.display
-	c.viewed, d.columns = true, append(d.columns, c)
-	for index := range c.rowOf {
-		if c.has(int32(index)) && w.isReplica(int32(index)) {
+	c.viewed = true
+	w.client.display.add(w, c, c.rowOf)
+}
+
+// add starts drawing a column, given its rows by entity.
+func (d *display) add(w *World, c shownColumn, rowOf []int32) {
+	client := w.client
+	d.columns = append(d.columns, c)
+	for index, row := range rowOf {
+		if row != 0 && w.isReplica(int32(index)) {
 			d.stir(w, int32(index))
 		}
 	}

@@ -134,7 +134,9 @@ func (ev *Events[T]) Limit(count int, per time.Duration) { ev.gate.setLimit(ev.g
 // OnServer adds a handler for the event from clients. Handlers run from the
 // highest priority down, and at equal priority as they were added.
 func (ev *Events[T]) OnServer(priority int, handle func(t *Tick, m *Message[T])) {
-	ev.addHandler(priority, handle)
+	if hasServer {
+		ev.addHandler(priority, handle)
+	}
 }
 
 func (ev *Events[T]) accept(from *connection, target Entity, r *bits.Reader, _ *bits.Writer) error {
@@ -236,5 +238,12 @@ func (ev *Events[T]) post(w *World, l letter, value T) {
 // OnEvent sets what Poll calls for every event, before its own handlers, with
 // its fields as [World.Inspect] gives them. It is how a generic client gets events.
 func (c *Client) OnEvent(handle func(name string, target Entity, fields Fields)) {
-	c.handlers.anyEvent = handle
+	if c.handlers.anyEvent = nil; handle == nil {
+		return
+	}
+	c.handlers.anyEvent = func(layout *schema.Layout, target Entity, body bits.Reader) {
+		if fields := c.world.decoder().Read(&body, layout); !body.Failed() {
+			handle(layout.Name, target, fields)
+		}
+	}
 }

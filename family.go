@@ -37,7 +37,7 @@ func (w *World) reparent(index, parent int32) {
 	if family.link(w, index, parent); w.near.started {
 		w.near.touch(index)
 	}
-	if w.server == nil || before == parent {
+	if !w.IsServer() || before == parent {
 		return
 	}
 	w.records[index].since = w.server.tick.Number

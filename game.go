@@ -3,7 +3,6 @@ package tickwire
 import (
 	"errors"
 	"fmt"
-	"log"
 	"reflect"
 	"slices"
 	"sync"
@@ -124,13 +123,17 @@ type Tags map[string]string
 // compile adds T's layout to one of the schema's lists. After an error the
 // layout is a stand-in, so that declarations can go on and report more.
 func compile[T any](list *[]*schema.Layout, tags []Tags) (*schema.Layout, error) {
+	return compileType(reflect.TypeFor[T](), list, tags)
+}
+
+func compileType(t reflect.Type, list *[]*schema.Layout, tags []Tags) (*schema.Layout, error) {
 	compiler := schema.Compiler{Handle: recogniseHandle, Tags: map[string]string{}}
 	for _, t := range tags {
 		for path, tag := range t {
 			compiler.Tags[path] = tag
 		}
 	}
-	layout, err := compiler.Compile(reflect.TypeFor[T]())
+	layout, err := compiler.Compile(t)
 	if err != nil {
 		layout = &schema.Layout{}
 	} else if slices.ContainsFunc(*list, func(l *schema.Layout) bool { return l.Name == layout.Name }) {
@@ -144,7 +147,8 @@ func recogniseHandle(t reflect.Type) (kind schema.Kind, name string, ok bool) {
 	if t.Kind() != reflect.Struct {
 		return 0, "", false
 	}
-	if t.ConvertibleTo(reflect.TypeFor[Entity]()) {
+	// ConvertibleTo would do, but links every conversion that there is.
+	if own := reflect.TypeFor[Entity](); t.NumField() == own.NumField() && sameField(t, own, 0) && sameField(t, own, 1) {
 		return schema.Ref, "", true
 	}
 	if c, isConst := reflect.Zero(t).Interface().(constant); isConst && !t.Field(0).Anonymous && t.NumField() == 1 {
@@ -153,11 +157,22 @@ func recogniseHandle(t reflect.Type) (kind schema.Kind, name string, ok bool) {
 	return 0, "", false
 }
 
+func sameField(a, b reflect.Type, i int) bool {
+	f, g := a.Field(i), b.Field(i)
+	return f.Name == g.Name && f.PkgPath == g.PkgPath && f.Type == g.Type
+}
+
 func addHook[F any](g *Game, hooks *[]F, hook F) {
 	g.declare(func() error {
 		*hooks = append(*hooks, hook)
 		return checkHook(hook)
 	})
+}
+
+func addServerHook[F any](g *Game, hooks *[]F, hook F) {
+	if hasServer {
+		addHook(g, hooks, hook)
+	}
 }
 
 func checkHook(hook any) error {
@@ -168,24 +183,24 @@ func checkHook(hook any) error {
 }
 
 // OnStart adds a function that fills a new world on the server.
-func (g *Game) OnStart(start func(w *World)) { addHook(g, &g.onStart, start) }
+func (g *Game) OnStart(start func(w *World)) { addServerHook(g, &g.onStart, start) }
 
 // OnJoin adds a function that greets a new player. A player who connects again
 // while they have a seat does not join again.
-func (g *Game) OnJoin(join func(t *Tick, p *Player)) { addHook(g, &g.onJoin, join) }
+func (g *Game) OnJoin(join func(t *Tick, p *Player)) { addServerHook(g, &g.onJoin, join) }
 
 // OnDrop adds a function that hears when a player's connection has dropped. They keep
 // their seat and entities for Config.Grace, and then either rejoin or leave.
-func (g *Game) OnDrop(drop func(t *Tick, p *Player)) { addHook(g, &g.onDrop, drop) }
+func (g *Game) OnDrop(drop func(t *Tick, p *Player)) { addServerHook(g, &g.onDrop, drop) }
 
 // OnRejoin adds a function that hears of a seated player's new connection. Their
 // client starts afresh: it is sent all state again, but no earlier event.
-func (g *Game) OnRejoin(rejoin func(t *Tick, p *Player)) { addHook(g, &g.onRejoin, rejoin) }
+func (g *Game) OnRejoin(rejoin func(t *Tick, p *Player)) { addServerHook(g, &g.onRejoin, rejoin) }
 
 // OnLeave adds a function that sees a player off. What they still own
 // afterwards is despawned.
 func (g *Game) OnLeave(leave func(t *Tick, p *Player, why *Disconnect)) {
-	addHook(g, &g.onLeave, leave)
+	addServerHook(g, &g.onLeave, leave)
 }
 
 // Filter gives the game the last word on scope. It is asked, on the step's
@@ -227,5 +242,5 @@ func (g *Game) reporter(problems driver.Problems) func(error) {
 	if problems.Report != nil {
 		return problems.Report
 	}
-	return func(err error) { log.Printf("tickwire: %v", err) }
+	return logProblem
 }

@@ -3,8 +3,6 @@ package tickwire
 import (
 	"errors"
 	"fmt"
-	"math"
-	"slices"
 	"time"
 	"unsafe"
 
@@ -23,13 +21,7 @@ type Input[T any] struct {
 	flat   *schema.Flat
 	handle func(*Tick, Entity, T)
 	guess  func(last T, age int) (T, bool)
-	played *Store[played[T]] // nil unless it is broadcast
-}
-
-// played is the last input that has come for a controlled entity, and its age in ticks.
-type played[T any] struct {
-	Input T
-	Age   uint8 `net:"delta=linear"`
+	played broadcaster[T] // nil unless it is broadcast
 }
 
 // inputType is an Input of any type.
@@ -76,31 +68,6 @@ func (in *Input[T]) OnMissing(guess func(last T, age int) (T, bool)) {
 		in.guess = guess
 		return checkHook(guess)
 	})
-}
-
-// Broadcast sends each input on to all who see the entity that it drove. Those
-// who predict that entity, being [PredictedByAll], then run the handler for it
-// too, guessing at the inputs that are still to come.
-func (in *Input[T]) Broadcast() {
-	tags := Tags{}
-	for _, t := range in.tags {
-		for path, tag := range t {
-			tags["Input."+path] = tag
-		}
-	}
-	if in.played == nil && in.game.Err() == nil {
-		in.played = declareComponent[played[T]](in.game, tags)
-		in.played.unpredicted = true
-	}
-}
-
-// Of returns the last input that has driven an entity, if input is broadcast.
-func (in *Input[T]) Of(w *World, e Entity) (input T, ok bool) {
-	if in.played == nil {
-		return input, false
-	}
-	last, ok := in.played.Get(w, e)
-	return last.Input, ok
 }
 
 // heldInput is a client's input as the game gave it.
@@ -167,15 +134,7 @@ func (in *Input[T]) apply(t *Tick, e Entity, value *T, age int) {
 func (in *Input[T]) serve(s *server) {
 	w, t, players := s.world, &s.tick, s.players
 	if in.played != nil {
-		// Clients that run the handler for several entities must do so in the same order.
-		s.turns = append(s.turns[:0], players...)
-		players = s.turns
-		slices.SortStableFunc(players, func(a, b *Player) int { return a.controlled.Compare(b.controlled) })
-		for _, p := range players {
-			if p.played != p.Controlled() {
-				in.withdraw(p)
-			}
-		}
+		players = in.played.turns(s)
 	}
 	value := in.scratch(w)
 	for _, p := range players {
@@ -188,7 +147,7 @@ func (in *Input[T]) serve(s *server) {
 			s.counts.Malformed++
 		}
 		if p.played = e; in.played != nil {
-			in.played.Set(w, e, played[T]{*value, uint8(min(age, math.MaxUint8))})
+			in.played.record(w, e, *value, age)
 		}
 		in.apply(t, e, value, age)
 	}
@@ -196,36 +155,17 @@ func (in *Input[T]) serve(s *server) {
 
 func (in *Input[T]) withdraw(p *Player) {
 	if in.played != nil {
-		in.played.Remove(p.server.world, p.played)
+		in.played.withdraw(p)
 	}
 	p.played = Entity{}
 }
 
 func (in *Input[T]) predict(c *Client, t *Tick) {
-	w, p := c.world, &c.predictor
-	if in.played == nil {
-		if index := w.find(w.controlled); index != 0 && p.isMember(index) {
-			in.predictOwn(c, t)
-		}
-		return
+	if in.played != nil {
+		in.played.predict(c, t)
+	} else if index := c.world.find(c.world.controlled); index != 0 && c.predictor.isMember(index) {
+		in.predictOwn(c, t)
 	}
-	others := in.played.in(w)
-	p.order.each(w, p.isMember, func(index int32) bool {
-		if row := others.row(index); w.ids[index] == w.controlled {
-			in.predictOwn(c, t)
-		} else if row >= 0 {
-			last, value := others.at(row), in.scratch(w)
-			age := int(last.Age) + int(max(t.Number-p.memberOf(index).heard, 0))
-			if in.guess == nil && last.Age == 0 {
-				age = min(age, 1) // its input is not missing, only unheard of
-			}
-			if *value = last.Input; age > 0 {
-				in.flat.Release(unsafe.Pointer(value))
-			}
-			in.apply(t, w.ids[index], value, age)
-		}
-		return true
-	})
 }
 
 func (in *Input[T]) predictOwn(c *Client, t *Tick) {

@@ -56,7 +56,7 @@ func TestMistakesInAnInputTypeAreNamed(t *testing.T) {
 	for words, declare := range map[string]func(*tw.Game){
 		"Text":        func(g *tw.Game) { tw.OnInput(g, func(*tw.Tick, tw.Entity, Chat) {}) },
 		"at most 128": func(g *tw.Game) { tw.OnInput(g, func(*tw.Tick, tw.Entity, Huge) {}) },
-		"Pull":        func(g *tw.Game) { tw.OnInput(g, func(*tw.Tick, tw.Entity, Trigger) {}).Broadcast() },
+		"Pull":        func(g *tw.Game) { tw.Broadcast(tw.OnInput(g, func(*tw.Tick, tw.Entity, Trigger) {})) },
 		"press":       func(g *tw.Game) { tw.Component[Button](g) },
 		"is nil":      func(g *tw.Game) { tw.OnInput(g, func(*tw.Tick, tw.Entity, Button) {}).OnMissing(nil) },
 		"two input types": func(g *tw.Game) {
@@ -343,12 +343,12 @@ func TestOwnMotionIsEvenWithAnInputDelayBeyondTheRoundTrip(t *testing.T) {
 
 func TestBroadcastInputIsReadByAllWhoSeeTheEntity(t *testing.T) {
 	y := newYard(t, tw.Config{})
-	y.sticks.Broadcast()
+	played := tw.Broadcast(y.sticks)
 	ann, bob := y.open(lagging), y.enter("bob")
 	ann.hold(Stick{Mark: 9, Hold: true})
 	y.Run(time.Second)
 	for _, w := range []*tw.World{y.server, ann.world, bob.world} {
-		in, ok := y.sticks.Of(w, ann.pawn)
+		in, ok := played.Of(w, ann.pawn)
 		equal(t, ok, true)
 		equal(t, in, Stick{Mark: 9, Hold: true})
 	}
@@ -356,7 +356,7 @@ func TestBroadcastInputIsReadByAllWhoSeeTheEntity(t *testing.T) {
 
 	ann.Control(y.drifter(geom.Vec2{}, geom.Vec2{}))
 	y.Run(time.Second)
-	_, ok := y.sticks.Of(bob.world, ann.pawn)
+	_, ok := played.Of(bob.world, ann.pawn)
 	equal(t, ok, false)
 }
 
@@ -369,14 +369,13 @@ func TestInputIsPrivateUnlessBroadcast(t *testing.T) {
 		}
 	}
 	y.Run(time.Second)
-	_, ok := y.sticks.Of(bob.world, ann.pawn)
-	equal(t, ok, false)
+	equal(t, len(bob.world.Inspect(ann.pawn)), 1)
 }
 
 func TestBroadcastInputPredictsOthersUntilTheyChangeIt(t *testing.T) {
 	eachOf(t, "%v", []time.Duration{40 * ms, 150 * ms}, func(t *testing.T, rtt time.Duration) {
 		y := newYard(t, tw.Config{Prediction: tw.PredictedByAll})
-		y.sticks.Broadcast()
+		tw.Broadcast(y.sticks)
 		y.onInput = func(t *tw.Tick, e tw.Entity, in Stick) {
 			if p := y.pawns.Edit(t.World, e); in.Fire {
 				p.Score += 1000
@@ -395,7 +394,7 @@ func TestBroadcastInputPredictsOthersUntilTheyChangeIt(t *testing.T) {
 
 func TestSteadyBroadcastInputNeedsNoCorrectionOnASlowLink(t *testing.T) {
 	y := newYard(t, tw.Config{Prediction: tw.PredictedByAll})
-	y.sticks.Broadcast()
+	tw.Broadcast(y.sticks)
 	y.onInput = func(t *tw.Tick, e tw.Entity, _ Stick) { y.pawns.Edit(t.World, e).Score++ }
 	_, bob := y.open(tw.Conditions{RTT: 300 * ms}), y.enter("bob")
 	y.Run(2 * time.Second)
@@ -404,7 +403,7 @@ func TestSteadyBroadcastInputNeedsNoCorrectionOnASlowLink(t *testing.T) {
 
 func TestBroadcastInputsRunInTheSameOrderOnEverySide(t *testing.T) {
 	y := newYard(t, tw.Config{Prediction: tw.PredictedByAll})
-	y.sticks.Broadcast()
+	tw.Broadcast(y.sticks)
 	type Hash struct{ Sum uint32 }
 	hash := tw.Global(y.Game, Hash{})
 	y.onInput = func(t *tw.Tick, _ tw.Entity, in Stick) {

@@ -36,7 +36,7 @@ func TestBandwidthDoesNotGrowWithTheDepthOfRollback(t *testing.T) {
 func TestAShoveSurvivesWhicheverInputArrivesFirst(t *testing.T) {
 	eachOf(t, "%v", [][2]time.Duration{{20 * ms, 300 * ms}, {300 * ms, 20 * ms}}, func(t *testing.T, rtts [2]time.Duration) {
 		y := newYard(t, tw.Config{Prediction: tw.PredictedByAll})
-		y.sticks.Broadcast()
+		tw.Broadcast(y.sticks)
 		y.onInput = func(t *tw.Tick, e tw.Entity, in Stick) {
 			for other, p := range y.pawns.EditAll(t.World) {
 				if in.Fire && other != e {
@@ -302,7 +302,7 @@ func TestAPlayerWhoStopsIsNotSeenToOvershoot(t *testing.T) {
 func TestFadingAGuessedInputShortensItsOvershoot(t *testing.T) {
 	overshoot := func(fade bool) float64 {
 		y := newYard(t, tw.Config{Prediction: tw.PredictedByAll})
-		if y.sticks.Broadcast(); fade {
+		if tw.Broadcast(y.sticks); fade {
 			y.sticks.OnMissing(func(last Stick, age int) (Stick, bool) {
 				last.Move = last.Move.Scale(max(1-float32(age)/8, 0))
 				return last, true

@@ -51,7 +51,7 @@ func (v View) along(from, to geom.Vec3, radius float32, yield func(Entity) bool)
 	n.start(w)
 	n.candidates = n.candidates[:0]
 	// A client looks at other times rarely, and has few entities.
-	if w.game == nil || v.shown || v.at != 0 && (w.server == nil || v.at < float64(n.since)+clock.MaxInterval) {
+	if w.game == nil || v.shown || v.at != 0 && (!w.IsServer() || v.at < float64(n.since)+clock.MaxInterval) {
 		for index := 1; index < len(w.ids); index++ {
 			n.candidates = append(n.candidates, int32(index))
 		}

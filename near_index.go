@@ -201,7 +201,7 @@ func (n *nearby) place(w *World, index int32) {
 		return
 	}
 	whole := s.whole()
-	if !placed && s.below == 0 && w.records[index].firstChild == 0 && w.server != nil {
+	if !placed && s.below == 0 && w.records[index].firstChild == 0 && w.IsServer() {
 		n.unlist(s)
 	} else if s.leaf == 0 || renewed || !n.tree.Bounds(s.leaf).Contains(whole.grown(0)) {
 		n.unlist(s)
@@ -223,12 +223,12 @@ func (n *nearby) unlist(s *spot) {
 // remember adds to an entity's extent, and reports whether that has lost any ground.
 func (n *nearby) remember(w *World, index int32, now extent) (renewed bool) {
 	s, r, epoch := &n.spots[index], &w.records[index], w.tick()/clientEpoch
-	if w.server != nil {
+	if w.IsServer() {
 		epoch = w.tick() / int64(w.server.store.Ring)
 	}
 	before, fresh := s.whole(), s.generation != r.generation || s.since != r.since
 	switch {
-	case fresh || w.server == nil:
+	case fresh || !w.IsServer():
 		s.recent, s.older = now, now
 	case epoch == s.epoch+1:
 		s.recent, s.older = s.last, s.recent
@@ -251,7 +251,7 @@ func (n *nearby) remember(w *World, index int32, now extent) (renewed bool) {
 
 // loops reports whether an entity's line of predicted parents has no end.
 func (w *World) loops(index int32) bool {
-	if w.server != nil {
+	if w.IsServer() {
 		return false
 	}
 	for ancestor := range w.lineOf(index) {
@@ -293,10 +293,14 @@ func (c *column[T]) moved(w *World, index int32) {
 
 // lend notes that the game has a pointer to a component.
 func (c *column[T]) lend(w *World, index int32, value *T) {
-	if layout := c.store.layout; layout != nil && layout.Has(schema.Position) {
-		w.near.lend(index, layout.PositionBytes(unsafe.Pointer(value)))
+	w.near.lendComponent(index, c.store.layout, unsafe.Pointer(value), c.store.extent != nil)
+}
+
+func (n *nearby) lendComponent(index int32, layout *schema.Layout, value unsafe.Pointer, sized bool) {
+	if layout != nil && layout.Has(schema.Position) {
+		n.lend(index, layout.PositionBytes(value))
 	}
-	if c.store.extent != nil {
-		w.near.lend(index, nil)
+	if sized {
+		n.lend(index, nil)
 	}
 }

@@ -15,7 +15,7 @@ func OwnedBy(p *Player) Trait {
 	return traitFunc(func(w *World, index int32) {
 		switch {
 		case w.records[index].despawning, w.predicting:
-		case w.server == nil || p != nil && (p.server != w.server || !p.joined):
+		case !w.IsServer() || p != nil && (p.server != w.server || !p.joined):
 			w.misplaced++
 			w.problem("owner", "OwnedBy needs a player who is in this world, on the server, so it had no effect")
 		default:
@@ -39,7 +39,7 @@ func HeldBy(holder Entity) Trait {
 func (w *World) hand(index, holder int32, p *Player) {
 	before := w.records[index].held.parent
 	estate.link(w, index, holder)
-	if w.records[index].player = p; w.server == nil {
+	if w.records[index].player = p; !w.IsServer() {
 		return
 	}
 	if w.server.inherit(index); before == holder {
@@ -58,7 +58,7 @@ func (w *World) hand(index, holder int32, p *Player) {
 type Team uint16
 
 func (t Team) apply(w *World, index int32) {
-	if w.mayChange(index, "A Team") && w.server != nil {
+	if w.mayChange(index, "A Team") && w.IsServer() {
 		w.records[index].team = t
 		w.server.inherit(index)
 	}

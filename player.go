@@ -48,7 +48,7 @@ func (p *Player) World() *World { return p.server.world }
 
 // Players yields the players in the order they joined. A client's world has none.
 func (w *World) Players() iter.Seq[*Player] {
-	if w.server == nil {
+	if !w.IsServer() {
 		return slices.Values([]*Player(nil))
 	}
 	return slices.Values(w.server.players)
@@ -56,7 +56,7 @@ func (w *World) Players() iter.Seq[*Player] {
 
 // Player returns the player with an id, or nil.
 func (w *World) Player(id string) *Player {
-	if w.server == nil || w.server.seats[id] == nil || !w.server.seats[id].joined {
+	if !w.IsServer() || w.server.seats[id] == nil || !w.server.seats[id].joined {
 		return nil
 	}
 	return w.server.seats[id]

@@ -28,7 +28,7 @@ const (
 func (p Prediction) apply(w *World, index int32) {
 	if err := checkRange("a Prediction", p, 0, Unpredicted); err != nil {
 		w.problem("prediction", "%w", err)
-	} else if w.mayChange(index, "A Prediction") && w.server != nil {
+	} else if w.mayChange(index, "A Prediction") && w.IsServer() {
 		w.records[index].foresight = p
 		w.server.foreseen = w.server.foreseen || p != 0 && p != Unpredicted && w.game.predicts()
 		w.server.inherit(index)
@@ -96,7 +96,7 @@ func (g *Game) OnRollback(restore func(t *Tick)) { addHook(g, &g.onRollback, res
 // replayed, and the server's state of it has come for all that is predicted, but
 // for any entity that has had no news for a second.
 func (w *World) ConfirmedTick() int64 {
-	if w.server != nil {
+	if w.IsServer() {
 		return w.server.tick.Number - 1
 	}
 	return w.client.predictor.confirmed
@@ -104,14 +104,14 @@ func (w *World) ConfirmedTick() int64 {
 
 // tick returns the number of the step that is running, or else of the server's next or a client's last.
 func (w *World) tick() int64 {
-	if w.server != nil {
+	if w.IsServer() {
 		return w.server.tick.Number
 	}
 	return w.client.predictor.tick
 }
 
 func (w *World) rules() *timeRules {
-	if w.server != nil {
+	if w.IsServer() {
 		return &w.server.rules
 	}
 	return &w.client.rules

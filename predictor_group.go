@@ -64,6 +64,12 @@ func (p *predictor) memberOf(index int32) *member {
 	return &p.members[p.world.records[index].member-1]
 }
 
+// touch says that the current tick has changed a member.
+func (p *predictor) touch(index int32) {
+	p.memberOf(index).changed = max(p.memberOf(index).changed, p.tick)
+	p.world.client.display.stir(p.world, index)
+}
+
 func (p *predictor) enlist(m member) {
 	p.spells++
 	m.spell = p.spells

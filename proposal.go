@@ -40,8 +40,13 @@ func (s *Store[T]) Propose(c *Client, e Entity, change func(value *T), done func
 	}
 	after, _ := s.Get(c.world, e)
 	change(&after)
-	return c.ask(messageProposal, int(s.wire), s.layout.Name, e, func(w *bits.Writer) {
-		c.packer.WriteChanges(w, s.layout, unsafe.Pointer(&before), unsafe.Pointer(&after))
+	return c.propose(int(s.wire), e, unsafe.Pointer(&before), unsafe.Pointer(&after), done)
+}
+
+func (c *Client) propose(component int, e Entity, before, after unsafe.Pointer, done func(err error)) error {
+	layout := c.game.schema.Components[component]
+	return c.ask(messageProposal, component, layout.Name, e, func(w *bits.Writer) {
+		c.packer.WriteChanges(w, layout, before, after)
 	}, func(_ *bits.Reader, err error) {
 		if refusal, refused := errors.AsType[*Refusal](err); done != nil {
 			done(err)

@@ -30,6 +30,13 @@ type Requests[T, R any] struct {
 // with an error as a [*Refusal]. T and R are structs whose fields take the same
 // tags as a component's; R may be struct{}. The tags given here are T's.
 func Request[T, R any](g *Game, rule Rule, answer func(t *Tick, m *Message[T]) (R, error), tags ...Tags) *Requests[T, R] {
+	if !hasServer {
+		return declareRequest[T, R](g, nil, nil, tags)
+	}
+	return declareRequest(g, rule, answer, tags)
+}
+
+func declareRequest[T, R any](g *Game, rule Rule, answer func(*Tick, *Message[T]) (R, error), tags []Tags) *Requests[T, R] {
 	rq := &Requests[T, R]{answer: answer}
 	rq.gate.rule = rule
 	g.declare(func() error {
@@ -44,7 +51,7 @@ func Request[T, R any](g *Game, rule Rule, answer func(t *Tick, m *Message[T]) (
 			rq.reply, replyErr = compile[R](&list, nil)
 		}
 		g.schema.Replies = append(g.schema.Replies, rq.reply)
-		if rule == nil || answer == nil {
+		if hasServer && (rule == nil || answer == nil) {
 			err = errors.Join(err, errors.New("a request needs a rule and an answer; Anyone is the loosest rule"))
 		}
 		return errors.Join(err, replyErr, checkMessage(rq.reply))
@@ -61,7 +68,9 @@ func (rq *Requests[T, R]) Limit(count int, per time.Duration) { rq.gate.setLimit
 // Before adds a handler that runs ahead of the answer, from the highest
 // priority down. If it consumes the request, that is a refusal.
 func (rq *Requests[T, R]) Before(priority int, handle func(t *Tick, m *Message[T])) {
-	rq.addHandler(priority, handle)
+	if hasServer {
+		rq.addHandler(priority, handle)
+	}
 }
 
 func (rq *Requests[T, R]) accept(from *connection, target Entity, r *bits.Reader, reply *bits.Writer) error {

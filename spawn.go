@@ -23,7 +23,7 @@ type spawnedBy Entity
 
 func (cause spawnedBy) apply(w *World, index int32) {
 	switch from := w.find(Entity(cause)); {
-	case w.server == nil:
+	case !w.IsServer():
 	case from == 0:
 		w.problem("SpawnedBy", "SpawnedBy named entity %v, which is not alive, so it had no effect; spawn before despawning", Entity(cause))
 	default:
@@ -65,7 +65,7 @@ func (w *World) Spawn(traits ...Trait) Entity {
 		return Entity{}
 	}
 	e := w.ids[index]
-	if w.records[index].kind = kind; w.server != nil {
+	if w.records[index].kind = kind; w.IsServer() {
 		w.server.spawned(index)
 	}
 	if !w.Set(e, traits...) {
@@ -83,7 +83,7 @@ func (w *World) create(e Entity) int32 {
 		return 0
 	case e != Entity{} && w.indexOf[e] == 0:
 		w.indexOf[e] = index
-	case w.server == nil:
+	case !w.IsServer():
 		e = Entity{uint32(index) | localBit, w.records[index].generation}
 	default:
 		e = Entity{uint32(index), w.records[index].generation}

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/tickwire/tickwire/internal/queue"
 	"github.com/tickwire/tickwire/internal/schema"
 )
 
@@ -46,16 +47,21 @@ func declareComponent[T any](g *Game, tags ...Tags) *Store[T] {
 		s.index, s.wire = g.stores, int32(len(g.components))
 		g.stores++
 		g.components = append(g.components, s)
-		if s.layout, err = compile[T](&g.schema.Components, tags); err == nil && s.layout.MaxBytes(schema.FromOwner) > maxWriteBytes {
-			err = fmt.Errorf("%s: its fields tagged from=owner can take %d bytes, and may take %d; lower their max, or use a request",
-				s.layout.Name, s.layout.MaxBytes(schema.FromOwner), maxWriteBytes)
-		}
-		if g.smooth = g.smooth || s.layout.Smooth(); s.layout.Shares() {
+		if s.layout, err = g.compileComponent(reflect.TypeFor[T](), tags); s.layout.Shares() {
 			s.unshare = s.layout.Unshare
 		}
 		return err
 	})
 	return s
+}
+
+func (g *Game) compileComponent(t reflect.Type, tags []Tags) (*schema.Layout, error) {
+	layout, err := compileType(t, &g.schema.Components, tags)
+	if g.smooth = g.smooth || layout.Smooth(); err == nil && layout.MaxBytes(schema.FromOwner) > maxWriteBytes {
+		err = fmt.Errorf("%s: its fields tagged from=owner can take %d bytes, and may take %d; lower their max, or use a request",
+			layout.Name, layout.MaxBytes(schema.FromOwner), maxWriteBytes)
+	}
+	return layout, err
 }
 
 // Local declares a component of any type that stays on the side that sets it:
@@ -79,19 +85,21 @@ func (s *Store[T]) in(w *World) *column[T] {
 }
 
 func (s *Store[T]) addColumn(w *World) *column[T] {
-	if w.game != s.game {
-		panic("tickwire: " + reflect.TypeFor[T]().String() + " was declared for another Game than this world's")
-	}
-	for len(w.stores) <= s.index {
-		w.stores = append(w.stores, nil)
-	}
-	c := &column[T]{store: s, tracked: w.server != nil && s.layout != nil}
+	w.makeRoom(s.game, reflect.TypeFor[T](), s.index)
+	c := &column[T]{store: s, tracked: w.IsServer() && s.layout != nil}
 	c.shares, c.predictable = s.unshare != nil, s.layout != nil && s.layout.Revision == nil && !s.unpredicted
 	w.stores[s.index] = c
 	return c
 }
 
 // rowOf returns the row of an entity's component, or -1.
+func (w *World) makeRoom(g *Game, t reflect.Type, store int) {
+	if w.game != g {
+		panic("tickwire: " + t.String() + " was declared for another Game than this world's")
+	}
+	w.stores = queue.Extend(w.stores, store+1)
+}
+
 func (s *Store[T]) rowOf(w *World, e Entity) (c *column[T], index, row int32) {
 	c, index = s.in(w), w.find(e)
 	if index == 0 {

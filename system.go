@@ -42,6 +42,12 @@ type system struct {
 // owners' writes, messages, leaves and input. On a client, Poll runs those
 // InPrediction after the input, and those OnClients last of all.
 func (g *Game) System(side Side, order int, run func(t *Tick)) {
+	if hasServer || side != OnServer {
+		g.addSystem(side, order, run)
+	}
+}
+
+func (g *Game) addSystem(side Side, order int, run func(t *Tick)) {
 	g.declare(func() error {
 		at := slices.IndexFunc(g.systems, func(s system) bool { return s.order > order })
 		if at < 0 {

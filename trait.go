@@ -83,7 +83,7 @@ func (v Visibility) apply(w *World, index int32) {
 
 func setScopeTrait[T comparable](w *World, index int32, field *T, value T) {
 	if *field != value && w.mayChange(index, "A Zone, Radius or Visibility") {
-		if *field = value; w.server != nil {
+		if *field = value; w.IsServer() {
 			w.server.rescope(index)
 		}
 	}
@@ -108,7 +108,7 @@ func (w *World) Zone(e Entity) Zone { return w.records[w.rootOf(w.find(e))].zone
 
 // Rescope has the game's [Game.Filter] asked about an entity again in this tick.
 func (w *World) Rescope(e Entity) {
-	if index := w.find(e); index != 0 && w.server != nil {
+	if index := w.find(e); index != 0 && w.IsServer() {
 		w.server.rescope(index)
 	}
 }

@@ -1,6 +1,7 @@
 package tickwire
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"reflect"
@@ -17,14 +18,21 @@ type untyped Client
 
 type fill = func(value unsafe.Pointer) error
 
-func init() { driver.Untyped = func(client any) any { return (*untyped)(client.(*Client)) } }
+func init() {
+	driver.DialUntyped = func(ctx context.Context, game any, addr string, options any) (client, asUntyped any, err error) {
+		c, err := dialWith(ctx, newTypedClient, game.(*Game), addr, options.(DialOptions))
+		return c, (*untyped)(c), err
+	}
+}
+
+// Predicts reports whether the client runs an entity ahead of the server.
+func (u *untyped) Predicts(e Entity) bool { return u.predictor.isMember(u.world.find(e)) }
 
 func (u *untyped) Schema() *schema.Schema { return &u.game.schema }
 
 type untypedColumn interface {
 	pointers(v View, index int32) (newest, shown unsafe.Pointer)
-	write(w *World, e Entity, change fill) error
-	propose(c *Client, e Entity, change fill, done func(error)) error
+	editUntyped(w *World, index int32) unsafe.Pointer
 }
 
 // Values reads an entity, or for none the world-wide values, until the next call.
@@ -49,32 +57,42 @@ func (c *column[T]) pointers(v View, index int32) (newest, shown unsafe.Pointer)
 // Audiences returns those whose fields of an entity the player sees.
 func (u *untyped) Audiences(e Entity) state.View { return u.world.records[u.world.find(e)].view }
 
-func (u *untyped) Write(component int, e Entity, change fill) error {
-	return u.world.wire[component].(untypedColumn).write(u.world, e, change)
+func (c *column[T]) editUntyped(w *World, index int32) unsafe.Pointer {
+	return unsafe.Pointer(c.edit(w, index, c.row(index)))
 }
 
-func (c *column[T]) write(w *World, e Entity, change fill) error {
-	value, ok := c.store.Get(w, e)
-	if !ok || !c.ownerMayWrite(w, w.find(e)) {
-		return fmt.Errorf("entity %v has no %s that this player may write", e, c.store.layout.Name)
+// changed returns an entity's component, and a copy that has been changed. It is not
+// generic, since each type's instance would add to the download.
+func (u *untyped) changed(component int, e Entity, change fill) (before, after reflect.Value, err error) {
+	w, layout, index := u.world, u.game.schema.Components[component], u.world.find(e)
+	if index == 0 || w.wire[component].row(index) < 0 {
+		return before, after, fmt.Errorf("entity %v has no %s here", e, layout.Name)
 	}
-	err := change(unsafe.Pointer(&value))
-	if err == nil {
-		c.store.Set(w, e, value)
+	newest, _ := w.wire[component].(untypedColumn).pointers(w.View(), index)
+	before, after = reflect.NewAt(layout.Type.GoType(), newest), reflect.New(layout.Type.GoType())
+	after.Elem().Set(before.Elem())
+	return before, after, change(after.UnsafePointer()) // which replaces slices and maps whole
+}
+
+func (u *untyped) Write(component int, e Entity, change fill) error {
+	w, layout := u.world, u.game.schema.Components[component]
+	_, after, err := u.changed(component, e, change)
+	switch {
+	case err != nil:
+		return err
+	case layout.Revision == nil || !w.Owned(e):
+		return fmt.Errorf("this player may not write the %s of entity %v", layout.Name, e)
 	}
-	return err
+	reflect.NewAt(layout.Type.GoType(), w.wire[component].(untypedColumn).editUntyped(w, w.find(e))).Elem().Set(after.Elem())
+	return nil
 }
 
 func (u *untyped) Propose(component int, e Entity, change fill, done func(error)) error {
-	return u.world.wire[component].(untypedColumn).propose((*Client)(u), e, change, done)
-}
-
-func (c *column[T]) propose(client *Client, e Entity, change fill, done func(error)) error {
-	changed, _ := c.store.Get(client.world, e)
-	if err := change(unsafe.Pointer(&changed)); err != nil {
+	before, after, err := u.changed(component, e, change)
+	if err != nil {
 		return err
 	}
-	return c.store.Propose(client, e, func(value *T) { *value = changed }, done)
+	return (*Client)(u).propose(component, e, before.UnsafePointer(), after.UnsafePointer(), done)
 }
 
 func (u *untyped) SetInput(set fill) error {

@@ -137,7 +137,7 @@ type teleported struct {
 // Teleport says that an entity's changes in this tick are a jump, so that no
 // view blends across them. It is predicted like any other change.
 func (w *World) Teleport(e Entity) {
-	if index := w.find(e); index != 0 && (w.server != nil || w.predicting) {
+	if index := w.find(e); index != 0 && (w.IsServer() || w.predicting) {
 		w.game.teleports.Set(w, e, teleported{uint32(w.tick())})
 	}
 }

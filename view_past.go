@@ -87,14 +87,10 @@ func (c *Client) moment(g *ghost.Replica, at float64) moment {
 
 // sample gives a copy of a component its fixed-size fields of a moment.
 func (c *column[T]) sample(value *T, tables []*state.Table, row int32, view state.View, m moment) {
-	layout, differs := c.store.layout, false
-	c.unpackAt(value, tables, row, view, m.from)
-	for _, t := range tables {
-		differs = differs || t.Changed(row) > m.from
-	}
+	layout, differs := c.store.layout, unpackAt(unsafe.Pointer(value), tables, row, view, m.from)
 	if differs && m.share > 0 && (layout.Smooth() || c.store.blend != nil) {
 		c.later = *value
-		c.unpackAt(&c.later, tables, row, view, m.to)
+		unpackAt(unsafe.Pointer(&c.later), tables, row, view, m.to)
 		if m.share < 1 {
 			c.mix(value, value, &c.later, m.share)
 		} else {
@@ -104,12 +100,13 @@ func (c *column[T]) sample(value *T, tables []*state.Table, row int32, view stat
 	}
 }
 
-func (c *column[T]) unpackAt(value *T, tables []*state.Table, row int32, view state.View, tick state.Tick) {
+func unpackAt(value unsafe.Pointer, tables []*state.Table, row int32, view state.View, tick state.Tick) (changedSince bool) {
 	for _, t := range tables {
-		if !t.Part.IsBlob() && view.Sees(t.Part.Audience) {
-			t.Part.Unpack(unsafe.Pointer(value), t.WordsAt(row, tick))
+		if changedSince = changedSince || t.Changed(row) > tick; !t.Part.IsBlob() && view.Sees(t.Part.Audience) {
+			t.Part.Unpack(value, t.WordsAt(row, tick))
 		}
 	}
+	return changedSince
 }
 
 func (c *column[T]) mix(value, from, to *T, share float32) {
@@ -125,7 +122,7 @@ func (c *column[T]) seen(v View, index, row int32) *T {
 	w := v.world
 	switch {
 	case c.store.layout == nil:
-	case w.server != nil:
+	case w.IsServer():
 		return c.seenOnServer(v, index, row)
 	case v.shown:
 		return c.shownValue(w, index, row)
@@ -176,7 +173,7 @@ func (c *column[T]) seenOnServer(v View, index, row int32) *T {
 
 // rounded returns a component on the server as a client's step would read it, until the next call.
 func (c *column[T]) rounded(w *World, index, row int32) *T {
-	if !c.tracked || !c.store.layout.Lossy() || w.records[index].predicted && c.predictable {
+	if !hasServer || !c.tracked || !c.store.layout.Lossy() || w.records[index].predicted && c.predictable {
 		return c.at(row)
 	}
 	c.scratch = *c.at(row)

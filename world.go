@@ -258,7 +258,7 @@ func (w *World) despawn(index int32) {
 			w.stores[i].remove(w, index)
 		}
 	}
-	if w.server != nil {
+	if w.IsServer() {
 		w.server.despawned(index)
 	}
 	family.link(w, index, 0)
@@ -303,7 +303,7 @@ func (w *World) Role(e Entity) Role {
 	switch {
 	case index == 0:
 		return Absent
-	case w.server != nil:
+	case w.IsServer():
 		return Authoritative
 	case !w.isReplica(index):
 		return LocalOnly
@@ -319,11 +319,11 @@ func (w *World) Role(e Entity) Role {
 }
 
 // IsServer reports whether this is the server's world, for a system that runs on both sides.
-func (w *World) IsServer() bool { return w.server != nil }
+func (w *World) IsServer() bool { return hasServer && w.server != nil }
 
 // isReplica reports whether the server has the say over an entity of this world.
 func (w *World) isReplica(index int32) bool {
-	return w.server == nil && (index == 0 || w.records[index].slot != 0 || w.records[index].member != 0)
+	return !w.IsServer() && (index == 0 || w.records[index].slot != 0 || w.records[index].member != 0)
 }
 
 func (w *World) mayChange(index int32, what string) bool {
@@ -359,10 +359,10 @@ func (w *World) setBusy(busy bool) {
 
 // onClient reports whether a hook that only Poll calls can be of use here.
 func (w *World) onClient(hook string) bool {
-	if w.server != nil {
+	if w.IsServer() {
 		w.problem(hook, "%s was added to the server's world, where it never runs; add it to a client's", hook)
 	}
-	return w.server == nil
+	return !w.IsServer()
 }
 
 func (w *World) misfit(m schema.Misfit) {

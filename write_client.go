@@ -63,34 +63,41 @@ func (c *Client) collectWrites() {
 }
 
 func (c *column[T]) collect(client *Client) {
-	w, ow, layout := client.world, &c.writes, c.store.layout
+	w, ow := client.world, &c.writes
 	for i := range ow.drafts {
 		d := &ow.drafts[i]
 		row := c.row(w.lookup(d.entity))
 		if row < 0 || int(row) >= len(ow.rows) || !ow.rows[row].drafted {
 			continue
 		}
-		before, now, changed := unsafe.Pointer(&d.before), unsafe.Pointer(c.at(row)), false
-		for _, part := range layout.Parts {
-			same := client.packer.Same(part, before, now)
-			if changed = changed || part.FromOwner && !same; !part.FromOwner {
-				if part.Copy(now, before); !same {
-					w.problem("write "+part.Name(), "a client changed %s, which is not tagged from=owner, so that was undone", part.Name())
-				}
-			}
-		}
-		if ow.rows[row].drafted = false; changed {
-			ow.rows[row].wrote = true
-			client.message.Reset()
-			client.packer.Write(&client.message, layout, schema.FromOwner, now)
-			w.misfits(&client.packer)
-			client.mu.Lock()
-			client.writes.set(writeKey{d.entity, c.store.wire}, ow.rows[row].revision, client.message.Bytes())
-			client.mu.Unlock()
-		}
+		ow.rows[row].drafted = false
+		client.collectWrite(writeKey{d.entity, c.store.wire}, &ow.rows[row], unsafe.Pointer(&d.before), unsafe.Pointer(c.at(row)))
 	}
 	clear(ow.drafts)
 	ow.drafts = ow.drafts[:0]
+}
+
+// collectWrite queues a component if the owner's fields differ from before, and puts the others back.
+func (c *Client) collectWrite(key writeKey, row *writtenRow, before, now unsafe.Pointer) {
+	layout, changed := c.game.schema.Components[key.component], false
+	for _, part := range layout.Parts {
+		same := c.packer.Same(part, before, now)
+		if changed = changed || part.FromOwner && !same; !part.FromOwner {
+			if part.Copy(now, before); !same {
+				c.world.problem("write "+part.Name(), "a client changed %s, which is not tagged from=owner, so that was undone", part.Name())
+			}
+		}
+	}
+	if !changed {
+		return
+	}
+	row.wrote = true
+	c.message.Reset()
+	c.packer.Write(&c.message, layout, schema.FromOwner, now)
+	c.world.misfits(&c.packer)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.writes.set(key, row.revision, c.message.Bytes())
 }
 
 // writeQueue sends each component's newest write until it is acknowledged.

@@ -138,7 +138,7 @@ func (f *frame) disappear(e tickwire.Entity, why tickwire.Departure) {
 func (f *frame) update(m *mirror) {
 	w, e := f.s.client.World(), m.entity
 	flags := 0
-	for i, set := range [...]bool{w.Owned(e), w.Friendly(e), w.Role(e) == tickwire.Predicted} {
+	for i, set := range [...]bool{w.Owned(e), w.Friendly(e), f.s.Predicts(e)} {
 		if set {
 			flags |= owned << i
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/internal/driver"
 	"github.com/tickwire/tickwire/internal/mono"
 )
 
@@ -22,22 +23,25 @@ func run(game *tickwire.Game, setup []func(*tickwire.Client)) {
 	if page.Type() != js.TypeObject {
 		panic(`bridge.Run must be started by connect of "tickwire/wasm"`)
 	}
-	client, err := join(game, page)
+	s, err := join(game, page)
 	if err != nil {
 		page.Call("fail", describe(err))
 		select {}
 	}
 	for _, prepare := range setup {
-		prepare(client)
+		prepare(s.client)
 	}
-	s := newSession(client, page)
+	s.frame.start(s)
 	page.Call("ready", js.FuncOf(func(_ js.Value, args []js.Value) any { return s.serve(args[0].String(), args[1:]) }))
 	s.watch()
 	// Exiting would make the runtime's last timers throw. The page lets go of us instead.
 	select {}
 }
 
-func join(game *tickwire.Game, page js.Value) (*tickwire.Client, error) {
+func join(game *tickwire.Game, page js.Value) (*session, error) {
+	if game == nil {
+		return nil, errors.New("bridge.Run needs a game, and this one is nil")
+	}
 	if page.Get("version").Int() != version {
 		return nil, errors.New("the wasm file and the tickwire package are of different versions; update one")
 	}
@@ -48,10 +52,14 @@ func join(game *tickwire.Game, page js.Value) (*tickwire.Client, error) {
 		return nil
 	}))
 	text := func(name string) string { return page.Get(name).String() }
-	return tickwire.Dial(ctx, game, text("url"), tickwire.DialOptions{
+	client, asUntyped, err := driver.DialUntyped(ctx, game, text("url"), tickwire.DialOptions{
 		Transport: map[string]tickwire.Transport{"websocket": tickwire.WebSocket, "webtransport": tickwire.WebTransport}[text("transport")],
 		Ticket:    text("ticket"), JoinURL: text("joinUrl"), Token: text("token"), Conditions: conditionsOf(page.Get("conditions")),
 	})
+	if err != nil {
+		return nil, err
+	}
+	return &session{client: client.(*tickwire.Client), untyped: asUntyped.(untyped), page: page, polledAt: mono.Now()}, nil
 }
 
 func conditionsOf(v js.Value) tickwire.Conditions {

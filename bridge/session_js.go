@@ -9,7 +9,6 @@ import (
 	"unsafe"
 
 	"github.com/tickwire/tickwire"
-	"github.com/tickwire/tickwire/internal/driver"
 	"github.com/tickwire/tickwire/internal/mono"
 	"github.com/tickwire/tickwire/internal/plain"
 	"github.com/tickwire/tickwire/internal/schema"
@@ -23,6 +22,7 @@ type untyped interface {
 	plain.Constants
 	Schema() *schema.Schema
 	Values(e tickwire.Entity, read func(component int, newest, shown unsafe.Pointer))
+	Predicts(e tickwire.Entity) bool
 	Audiences(e tickwire.Entity) state.View
 	Write(component int, e tickwire.Entity, change fill) error
 	Propose(component int, e tickwire.Entity, change fill, done func(error)) error
@@ -42,12 +42,6 @@ type session struct {
 	frame    frame
 	polledAt time.Duration
 	closed   bool
-}
-
-func newSession(client *tickwire.Client, page js.Value) *session {
-	s := &session{client: client, untyped: driver.Untyped(client).(untyped), page: page, polledAt: mono.Now()}
-	s.frame.start(s)
-	return s
 }
 
 // serve answers with how many bytes it has put in the page's buffer, or with an error.

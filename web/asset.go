@@ -34,7 +34,7 @@ func newAsset(name string, plain []byte) *asset {
 		return a
 	}
 	var zipped bytes.Buffer
-	zipper := gzip.NewWriter(&zipped)
+	zipper, _ := gzip.NewWriterLevel(&zipped, gzip.BestCompression) // only the level could be wrong
 	// A buffer does not fail.
 	_, _ = zipper.Write(plain)
 	if _ = zipper.Close(); zipped.Len() < len(plain) {

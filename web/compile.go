@@ -55,7 +55,12 @@ func (m *mainPackage) cacheKey() string { return hashOf([]byte(m.dir + "\x00" + 
 var importPath = regexp.MustCompile(`^[\w.~/+-]+$`)
 
 func (m *mainPackage) build(ctx context.Context, output string, tell func(activity string)) error {
-	cmd := m.command(ctx, "build", "-v", "-trimpath", "-buildvcs=false", "-ldflags", "-s -w", "-o", output, m.pattern)
+	args := []string{"build", "-v", "-trimpath", "-buildvcs=false", "-ldflags", "-s -w", "-o", output}
+	// Code that is not inlined compresses better, and these are off a frame's path.
+	for _, cold := range []string{"fmt", "reflect", "time", "context", "strconv", "internal/strconv", "internal/fmtsort", "internal/bisect"} {
+		args = append(args, "-gcflags", cold+"=-l")
+	}
+	cmd := m.command(ctx, append(args, m.pattern)...)
 	lines, stderr := io.Pipe()
 	cmd.Stderr = stderr
 	var err error

@@ -5,6 +5,7 @@
 package driver
 
 import (
+	"context"
 	"errors"
 	"reflect"
 	"time"
@@ -152,8 +153,8 @@ var (
 	Schema func(gameOrClient any) (*schema.Schema, error)
 	// DeclareCall adds a call to a game's schema, with the layouts of two types.
 	DeclareCall func(game any, call schema.Call, args, result reflect.Type)
-	// Untyped returns a client as package bridge needs it, in a browser's build.
-	Untyped func(client any) any
+	// DialUntyped is Dial in a browser's build, which also gives the client as package bridge needs it.
+	DialUntyped func(ctx context.Context, game any, addr string, options any) (client, untyped any, err error)
 	// Compare describes how a client's world differs from what its server
 	// means it to hold, or returns nil.
 	Compare func(server Server, client any) error

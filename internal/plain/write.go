@@ -55,7 +55,9 @@ func (w *Writer) Bytes() []byte { return w.data }
 // Raw appends another stream.
 func (w *Writer) Raw(stream []byte) { w.data = append(w.data, stream...) }
 
-// Numbers appends some.
+// Numbers appends some. Like Text, it would be a large share of the download if it were inlined.
+//
+//go:noinline
 func (w *Writer) Numbers(numbers ...float64) {
 	for _, n := range numbers {
 		w.number(n)
@@ -66,6 +68,7 @@ func (w *Writer) number(n float64) {
 	w.data = binary.LittleEndian.AppendUint64(w.data, math.Float64bits(n))
 }
 
+//go:noinline
 func (w *Writer) flag(set bool) {
 	if set {
 		w.number(1)
@@ -75,6 +78,8 @@ func (w *Writer) flag(set bool) {
 }
 
 // Text appends a string of bytes.
+//
+//go:noinline
 func (w *Writer) Text(s string) {
 	var padding [8]byte
 	w.number(float64(len(s)))
@@ -108,24 +113,24 @@ func isBig(t *schema.Type) bool {
 func (w *Writer) Shape(t *schema.Type) {
 	switch t.Kind {
 	case schema.Bool:
-		w.number(boolean)
+		w.Numbers(boolean)
 	case schema.Int, schema.Uint:
 		if !isBig(t) {
-			w.number(number)
+			w.Numbers(number)
 		} else {
-			w.number(float64(signed + t.Kind - schema.Int))
+			w.Numbers(float64(signed + t.Kind - schema.Int))
 		}
 	case schema.Ref:
-		w.number(entity)
+		w.Numbers(entity)
 	case schema.Const, schema.String:
-		w.number(text)
+		w.Numbers(text)
 	case schema.Bytes, schema.Codec:
-		w.number(blob)
+		w.Numbers(blob)
 	case schema.Array, schema.Slice:
-		w.number(list)
+		w.Numbers(list)
 		w.Shape(t.Elem)
 	case schema.Map:
-		w.number(table)
+		w.Numbers(table)
 		w.Shape(t.Key)
 		w.Shape(t.Elem)
 	case schema.Unit2, schema.Unit3, schema.Quat:
@@ -143,7 +148,7 @@ func (w *Writer) Shape(t *schema.Type) {
 			w.Shape(f.Type)
 		}
 	default:
-		w.number(number)
+		w.Numbers(number)
 	}
 }
 

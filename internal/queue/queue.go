@@ -20,13 +20,20 @@ func (r *Ring[T]) At(i int) *T { return &r.items[(r.head+i)&(len(r.items)-1)] }
 // earlier one left there, so that its buffers can be used again.
 func (r *Ring[T]) Push() *T {
 	if r.size == len(r.items) {
-		bigger := make([]T, max(4, 2*r.size))
-		n := copy(bigger, r.items[r.head:])
-		copy(bigger[n:], r.items[:r.head])
-		r.items, r.head = bigger, 0
+		r.grow()
 	}
 	r.size++
 	return r.At(r.size - 1)
+}
+
+// grow, like lengthen, is rare and large, and would be copied into every caller of every instance.
+//
+//go:noinline
+func (r *Ring[T]) grow() {
+	bigger := make([]T, max(4, 2*r.size))
+	n := copy(bigger, r.items[r.head:])
+	copy(bigger[n:], r.items[:r.head])
+	r.items, r.head = bigger, 0
 }
 
 // Pop removes the front item and returns it. It is valid until the next Push.
@@ -81,5 +88,8 @@ func Extend[T any](s []T, n int) []T {
 	if n <= len(s) {
 		return s
 	}
-	return append(s, make([]T, n-len(s))...)
+	return lengthen(s, n)
 }
+
+//go:noinline
+func lengthen[T any](s []T, n int) []T { return append(s, make([]T, n-len(s))...) }

@@ -68,7 +68,7 @@ func (g *game) declareRules() {
 	g.bulletish = g.Kind("bullet")
 	g.steering = tickwire.OnInput(g.Game, g.drive)
 	if g.random.IntN(2) == 0 {
-		g.steering.Broadcast()
+		tickwire.Broadcast(g.steering)
 	}
 	if g.random.IntN(2) == 0 {
 		g.steering.OnMissing(func(last steer, age int) (steer, bool) { return steer{X: last.X / 2, Aim: last.Aim + 0.01}, age < 20 })

@@ -66,7 +66,7 @@ func newDuel() *duel {
 		p.Control(t.World.Spawn(hero))
 		t.World.Spawn(pet, tickwire.OwnedBy(p))
 	})
-	tickwire.OnInput(g, func(t *tickwire.Tick, e tickwire.Entity, in Controls) {
+	tickwire.Broadcast(tickwire.OnInput(g, func(t *tickwire.Tick, e tickwire.Entity, in Controls) {
 		player := t.World.Owner(e)
 		s, onTime := d.look(t, player, 0), player.InputStats().OnTime
 		s.input, s.onTime, d.onTime = in, onTime > d.onTime, onTime
@@ -78,7 +78,7 @@ func newDuel() *duel {
 			b := Bullet{int32(t.Number), place, t.Rand(e).Uint64(), t.Rand(tickwire.Entity{}).Uint64()}
 			t.World.Spawn(bullet, tickwire.SpawnedBy(e), bullets.With(b))
 		}
-	}).Broadcast()
+	}))
 	g.System(tickwire.OnServer, 0, func(t *tickwire.Tick) {
 		d.rails.Set(t.World, d.rail, Rail{150 * math.Sin(float64(t.Number)/3), int32(t.Number)})
 		if t.Number%11 == 0 {

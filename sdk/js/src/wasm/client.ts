@@ -16,7 +16,7 @@ export class Bridge extends World {
     const handlers = new Map<string, Set<Handler>>();
     super(runtime.call("describe") as Reader, (topic, ...args) => tell(handlers.get(topic), topic, args));
     this.handlers = handlers;
-    runtime.onWake = () => this.advance("idle");
+    runtime.onWake = runtime.onClosed = () => this.advance("idle");
   }
 
   poll(): boolean {
@@ -93,7 +93,7 @@ export class Bridge extends World {
   }
 
   setInput(input: unknown): void {
-    if (this.status !== "closed") this.runtime.call("input", forGo(input));
+    if (!this.runtime.stopped) this.runtime.call("input", forGo(input));
   }
 
   private post(what: string, name: string, value: unknown, target = "", serial = 0): void {

@@ -16,6 +16,7 @@ export interface WasmOptions extends JoinOptions {
 interface GoRuntime {
   env: Record<string, string>;
   importObject: WebAssembly.Imports;
+  _resume(): void;
   run(instance: WebAssembly.Instance): Promise<void>;
 }
 
@@ -92,7 +93,10 @@ export class Runtime {
         signal?.addEventListener("abort", abort, { signal: joining.signal });
         globals[name] = page;
         go.env = { TICKWIRE_BRIDGE: name };
-        const stop = (): void => reject(runtime.stop());
+        const stop = (): void => {
+          go._resume = () => {}; // or its timers and sockets would go on throwing
+          reject(runtime.stop());
+        };
         go.run(instance).then(stop, stop);
       });
     } finally {
