@@ -9,6 +9,14 @@ import (
 // errandTicks is how long a bot tries to get somewhere.
 const errandTicks = 12 * second
 
+// botPlans are off the way to the gate, and the launcher fires over the lava.
+var botPlans = []Place{
+	{Kind: altar, At: Tile{20, 30}, Text: "Built by a bot"},
+	{Kind: blade, At: Tile{26, 30}},
+	{Kind: chest, At: Tile{25, 28}},
+	{Kind: launcher, At: Tile{28, 29}, Turn: east},
+}
+
 // bot potters about the sanctuary and the workshop.
 type bot struct {
 	*Game
@@ -25,7 +33,7 @@ type bot struct {
 }
 
 // Bot returns a function that plays one frame for a client. The bot wanders, prays, borrows
-// an item from a chest, and builds one thing at a time by the workshop's south wall, which it
+// an item from a chest, and builds one thing at a time at the side of the workshop, which it
 // then tries out. It leaves the quest and other players' things alone.
 func (g *Game) Bot(c *tickwire.Client, seed uint64) (frame func()) {
 	b := &bot{Game: g, c: c, random: rand.New(rand.NewPCG(seed, 3))}
@@ -51,7 +59,7 @@ func (b *bot) frame() {
 }
 
 func (b *bot) chooseErrand() {
-	b.goal, b.near, b.arrive = Tile{2 + b.random.IntN(24), 24 + b.random.IntN(4)}, 1.5, func() {}
+	b.goal, b.near, b.arrive = Tile{2 + b.random.IntN(19), 24 + b.random.IntN(3)}, 1.5, func() {}
 	switch b.random.IntN(6) {
 	case 0:
 		b.visit(b.mapsOwn(altar), func(e tickwire.Entity) { ask(b.using, b.c, e, Use{}) })
@@ -107,9 +115,8 @@ func (b *bot) borrow(e tickwire.Entity) {
 }
 
 func (b *bot) planBuilding() {
-	kinds := []string{blade, launcher, altar, chest}
-	p := Place{Kind: kinds[b.random.IntN(len(kinds))], At: Tile{19 + b.random.IntN(8), 31}, Text: "Built by a bot"}
-	b.goal, b.near = p.At, 3
+	p := botPlans[b.random.IntN(len(botPlans))]
+	b.goal, b.near = p.At.plus(Tile{0, -2}), 0.8
 	b.arrive = func() {
 		if b.siteOf(b.c).check(p) == nil {
 			ask(b.placing, b.c, tickwire.Entity{}, p)

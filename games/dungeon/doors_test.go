@@ -16,7 +16,7 @@ func (r *rig) isOpen(e tickwire.Entity) bool { return get(r.doors, r.w, e).Open 
 
 func TestAPasswordOpensItsDoorAndReachesNoClient(t *testing.T) {
 	r := start(t, bad, 1)
-	ann, bob := r.join("ann", Tile{12, 25}), r.join("bob", Tile{12, 24})
+	ann, bob := r.join("ann", Tile{15, 24}), r.join("bob", Tile{12, 24})
 	r.refused(call(ann, r.placing, none, Place{Kind: door, At: Tile{12, 23}, Password: " "}), errNoPassword)
 	e := ann.place(Place{Kind: door, At: Tile{12, 23}, Text: "a fish", Password: "Swordfish"})
 	r.net.Run(time.Second)

@@ -148,5 +148,11 @@ func (g *Game) ifInReach(reach float32) tickwire.Rule {
 }
 
 func (g *Game) reaches(from, to geom.Vec2, reach float32) bool {
-	return from.Dist(to) <= reach && !g.space.Blocked(from.Vec3(), to.Vec3())
+	if from.Dist(to) > reach {
+		return false
+	}
+	if tileAt(to).ground() == archway && from.Y > to.Y {
+		to.Y += 0.6 // its sides hide its middle, but not its mouth
+	}
+	return !g.space.Blocked(from.Vec3(), to.Vec3())
 }

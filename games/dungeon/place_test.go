@@ -23,6 +23,7 @@ func TestRefusalsNameTheCauseAndThePreviewAgrees(t *testing.T) {
 		{Place{Kind: chest, At: Tile{39, 39}}, errNoFloor},
 		{Place{Kind: blade, At: Tile{7, 28}}, errKeptClear},
 		{Place{Kind: chest, At: Tile{20, 26}}, errTooFar},
+		{Place{Kind: lever, At: Tile{11, 22}}, errTooFar}, // behind a wall
 		{Place{Kind: door, At: Tile{12, 27}}, errNoArchway},
 		{Place{Kind: chest, At: Tile{12, 24}}, errBlocks},
 		{Place{Kind: chest, At: Tile{12, 26}}, errBlocks},
