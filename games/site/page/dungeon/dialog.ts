@@ -14,6 +14,9 @@ export class Dialog {
   private readonly panel = find("#dialog", HTMLElement);
   private form: Form | undefined;
 
+  /** `heroX` gives the hero's place across the screen, which the dialog keeps clear of. */
+  constructor(private readonly heroX: () => number) {}
+
   get isOpen(): boolean {
     return this.form !== undefined;
   }
@@ -23,6 +26,9 @@ export class Dialog {
     const close = make("button", { className: "close", ariaLabel: "Close", onclick: () => this.close() }, "×");
     this.panel.replaceChildren(make("h2", {}, form.title), close, form.body);
     Object.assign(this.panel, { hidden: false, ariaLabel: form.title });
+    const [x, clearance] = [this.heroX(), 120];
+    const left = x - clearance - this.panel.offsetWidth;
+    this.panel.style.setProperty("--beside", `${left > 0 ? left : x + clearance}px`);
     form.body.querySelector<HTMLElement>("input[type=text]")?.focus();
   }
 

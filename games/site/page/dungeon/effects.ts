@@ -40,7 +40,7 @@ export class Effects {
   }
 
   float(at: Vec2, text: string, colour: string): void {
-    this.floats = [...this.floats.slice(-31), { X: at.X, Y: at.Y - 1.5, text, colour, font: "bold 17px", age: 0 }];
+    this.floats = [...this.floats.slice(-31), { X: at.X, Y: at.Y - 1.75, text, colour, font: "bold 17px", age: 0 }];
   }
 
   advance(dt: number): void {

@@ -26,14 +26,16 @@ const stage = new Stage(find("#stage", HTMLCanvasElement));
 const controls = new Controls(stage.canvas);
 const camera = new Camera(stage, floor);
 const effects = new Effects();
-const dialog = new Dialog();
+const dialog = new Dialog(() => camera.toScreen(client.controlled?.view.Hero?.Pos ?? { X: 0, Y: 0 }).X);
 const scene = new Scene(rules, floor, stage, camera, effects);
 const builder = new Builder(rules, floor, camera, dialog, controls, stage.canvas);
 const hud = new Hud(rules, camera, use);
 
 function usable(): Thing | undefined {
   if (dialog.isOpen || !rules.alive()) return undefined;
-  return rules.things(rules.layout.UseReach).find((thing) => lore[thing.kind]?.verb && !thing.state.Door?.Open);
+  const spent = (thing: Thing): boolean =>
+    thing.kind === "treasure" ? Boolean(client.globals.state.Quest?.Finder) : Boolean(thing.state.Door?.Open);
+  return rules.things(rules.layout.UseReach).find((thing) => lore[thing.kind]?.verb && !spent(thing));
 }
 
 function use(): void {

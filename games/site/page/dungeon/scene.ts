@@ -194,12 +194,15 @@ export class Scene {
       case "sack":
         stand(() => furniture.drawSack(pen));
         break;
-      case "treasure":
+      case "treasure": {
+        const taken = Boolean(this.rules.client.globals.state.Quest?.Finder);
+        this.effects.smoulder(Pos, "#ffd257", taken ? 1 : 0, 12, 1.5);
         this.light.add(Pos, 5, "#ffd257", 0.6);
         this.effects.smoulder(Pos, "#ffe9a3", 10 * this.dt, 2.5, 1.2);
-        stand(() => furniture.drawTreasure(pen, Boolean(this.rules.client.globals.state.Quest?.Finder), time));
+        stand(() => furniture.drawTreasure(pen, taken, time));
+      }
     }
-    this.light.add(Pos, Trap ? 3.2 : 1.8, "#ffe2b8", 0.34);
+    this.light.add(Pos, Trap ? 3.8 : 2, "#ffeccf", 0.55);
   }
 
   private heroWithin(place: Vec2, radius: number): boolean {
@@ -284,14 +287,14 @@ export class Scene {
     memory.walked += step;
     const stride = this.ease(hero, step > 0.5 * this.dt) * Math.sin(memory.walked * 4);
 
-    this.light.add(Pos, hero.owned ? 5 : 3, "#ffe2b8", hero.owned ? 0.6 : 0.45);
+    this.light.add(Pos, hero.owned ? 5 : 3, "#ffe2b8", hero.owned ? 0.75 : 0.6);
     this.add(Layer.Standing, Pos, () => {
       pen.scale(1.12, 1.12);
       if (Health === 0) return drawGhost(pen, time);
       if (Guard % 8 > 3) pen.globalAlpha = 0.45;
       drawHero(pen, Look, Facing, stride);
     });
-    this.labels.push({ X: Pos.X, Y: Pos.Y - 1.3, text: Name, colour: hero.owned ? palette.amber : palette.paper, font: "13px" });
+    this.labels.push({ X: Pos.X, Y: Pos.Y - 1.42, text: Name, colour: hero.owned ? palette.amber : palette.paper, font: "13px" });
     if (Health > 0 && Health < 10 && !hero.owned) {
       this.add(Layer.Shining, Pos, () => {
         rect(pen, -0.32, 0.36, 0.64, 0.09, "#000000aa");

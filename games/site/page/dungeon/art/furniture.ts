@@ -1,5 +1,4 @@
 /** Each is drawn about its place on the floor. An amount is from 0 to 1. */
-import { drawItem } from "./items";
 import { at, bar, box, disc, glow, line, noise, outline, oval, type Pen, ramp, shadow, shape, stroke, tau } from "./pen";
 
 const gold = "#e8b64c";
@@ -123,7 +122,9 @@ export function drawTreasure(pen: Pen, taken: boolean, time: number): void {
   }
   if (taken) return;
   at(pen, 0, -0.85 + 0.06 * Math.sin(time * 2), () => {
-    pen.scale(1.15, 1.15);
-    drawItem(pen, 6);
+    pen.scale(1.3, 1.3);
+    shape(pen, "M-30 24L-37-18-17 0 0-28 17 0 37-18 30 24z", "#ffd257", outline);
+    for (const [i, gem] of ["#4fe39a", "#f0364f", "#62a8ff"].entries()) disc(pen, 0.17 * (i - 1), 0.13, 0.05, gem, "#8a5a14");
+    for (const x of [-0.37, 0, 0.37]) disc(pen, x, x ? -0.2 : -0.3, 0.055, "#fff6d6", outline);
   });
 }

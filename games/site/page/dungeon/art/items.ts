@@ -1,7 +1,7 @@
 import { box, disc, outline, oval, type Pen, shape, stroke, tau } from "./pen";
 
 /** By an item's Kind. */
-export const itemNames = ["", "potion", "ruby", "emerald", "coins", "ring", "crown"];
+export const itemNames = ["", "potion", "ruby", "emerald", "coins", "ring", "goblet"];
 export const potion = 1;
 
 export function drawItem(pen: Pen, kind: number): void {
@@ -33,9 +33,9 @@ export function drawItem(pen: Pen, kind: number): void {
       stroke(pen, "#ffd257", 0.08);
       shape(pen, "M-9-34H9l8 11L0-7-17-23z", "#7cc4ff", outline);
       break;
-    case "crown":
-      shape(pen, "M-30 24L-37-18-17 0 0-28 17 0 37-18 30 24z", "#ffd257", outline);
-      for (const [i, gem] of ["#4fe39a", "#f0364f", "#62a8ff"].entries()) disc(pen, 0.17 * (i - 1), 0.13, 0.05, gem, "#8a5a14");
-      for (const x of [-0.37, 0, 0.37]) disc(pen, x, x ? -0.2 : -0.3, 0.055, "#fff6d6", outline);
+    case "goblet":
+      shape(pen, "M-24-28h48C24-2 12 6 5 8v16l14 9h-38l14-9V8C-12 6-24-2-24-28z", "#ffd257", outline);
+      oval(pen, 0, -0.28, 0.24, 0.07, "#8a5a14", outline);
+      disc(pen, 0, -0.08, 0.055, "#62a8ff", "#8a5a14");
   }
 }

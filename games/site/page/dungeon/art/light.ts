@@ -17,7 +17,10 @@ export class Light {
     this.frame = blank(width, height);
     const image = this.fixed.createImageData(width, height);
     const sums = Float32Array.from(image.data, (_, i) => ambient[i % 4] ?? 255);
-    for (const { X, Y } of floor.find("T")) this.shine(sums, { X, Y: Y + 0.6 }, 7.5, [330, 175, 56]);
+    for (const { X, Y } of floor.find("T")) {
+      const out = floor.isFace(X, Y) ? { X, Y: Y + 0.6 } : { X: X + (floor.isWall(X + 1, Y) ? -0.6 : 0.6), Y };
+      this.shine(sums, out, 7.5, [330, 175, 56]);
+    }
     for (const pool of floor.find("~")) this.shine(sums, pool, 3.6, [150, 50, 10]);
     for (const hallowed of floor.find(",")) this.shine(sums, hallowed, 2.5, [3, 8, 9]);
     image.data.set(sums.map((sum, i) => (i % 4 === 3 ? 255 : 255 * (1 - Math.exp(-sum / 170))))); // clipping would shift hues

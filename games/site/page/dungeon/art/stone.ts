@@ -1,5 +1,6 @@
 /** The floors and walls, which are painted once. */
 import type { Floor } from "../floor";
+import { paintLava } from "./lava";
 import { at, blank, box, disc, line, noise, outline, oval, type Pen, ramp, rect, shape, stroke, tau } from "./pen";
 
 export const bedrock = "#030206";
@@ -79,16 +80,7 @@ function bones(pen: Pen): void {
 }
 
 function lava(pen: Pen, floor: Floor, x: number, y: number): void {
-  rect(pen, 0, 0, 1, 1, "#f2570f");
-  for (let i = 0; i < 4; i++) {
-    const [u, v] = [0.25 + 0.5 * (i % 2), 0.25 + 0.5 * (i >> 1)];
-    const n = noise(x + u, y + v, 5);
-    oval(pen, u, v, 0.24, 0.2, n > 0.5 ? "#ff8a1e" : "#ff7414");
-    if (n > 0.8) oval(pen, u + 0.03, v, 0.12, 0.07, "#ffc94d");
-    if (n < 0.45) {
-      at(pen, u, v, () => shape(pen, "M-19-5l11-12 19 3 8 15-12 14-20-3z", n < 0.25 ? "#5c1a0e" : "#a8300c", "#c9400c"), n * 90);
-    }
-  }
+  paintLava(pen, x, y);
   const shore = (u: number, v: number): boolean => floor.ground(x + u, y + v) !== "~" && !floor.isWall(x + u, y + v);
   if (shore(0, -1)) rect(pen, 0, 0, 1, 0.34, ramp(pen, 0, 0, 0, 0.34, "#241a1c", "#4a1d12", "#b5380c"));
   for (const along of [0, 0.5]) {
