@@ -111,7 +111,7 @@ func (z *zoo) change(w *tickwire.World, e tickwire.Entity) {
 		z.adopt(w, e, z.anyBeast())
 	case 7:
 		w.Set(e, tickwire.ChildOf(tickwire.Entity{}))
-	case 8:
+	case 8, 22, 23:
 		w.Set(e, tickwire.Team(z.random.IntN(3)))
 	case 9:
 		w.Set(e, tickwire.OwnedBy(nil))

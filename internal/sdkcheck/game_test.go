@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"time"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/geom"
@@ -43,6 +44,7 @@ type zoo struct {
 
 func newZoo(config tickwire.Config) *zoo {
 	config.ViewRadius, config.MessageRate = 300, 2000
+	config.Timeout, config.RequestTimeout, config.Grace = 2*time.Minute, 2*time.Minute, 5*time.Minute // for a slow machine
 	g := tickwire.NewGame("zoo", config)
 	z := &zoo{
 		Game:        g,

@@ -89,7 +89,7 @@ test("every kind of field goes to the server and back unchanged", async () => {
   for (const seen of [...values].slice(0, 40)) {
     // The server refuses floats that are not finite, and entities that are out of scope.
     const value = { ...seen, Single: 1.5, Double: -1e-300, Friend: me, ByEntity: new Map([[me, 3]]) };
-    assert.deepEqual(await until(() => client.request("Everything", value)), value);
+    assert.deepEqual(await client.request("Everything", value), value);
   }
 
   const cut = await client.request("Everything", {
@@ -162,14 +162,11 @@ test("relays, proposals and owners' writes reach other players under loss", asyn
   const [trap] = await Promise.all([trapOf(ada), trapOf(bob)]);
   const ours = { Title: "pit", Steps: [1, 2] };
   const theirs = { Speed: 50, Colour: { R: 1, G: 2, B: 3, A: 4 } };
-  await Promise.all([
-    until(() => ada.propose(trap.id, "Settings", ours).then(() => true)),
-    until(() => bob.propose(trap.id, "Settings", theirs).then(() => true)),
-  ]);
+  await Promise.all([ada.propose(trap.id, "Settings", ours), bob.propose(trap.id, "Settings", theirs)]);
   assert.equal(trap.state.Settings.Title, "pit", "the result is in the world when the promise settles");
   await until(() => trap.state.Settings.Speed === 50);
   assert.deepEqual(trap.state.Settings, { ...ours, ...theirs, Maker: 9 });
-  await until(() => assert.rejects(ada.propose(trap.id, "Settings", { Speed: 13 }), /unlucky/).then(() => true));
+  await assert.rejects(ada.propose(trap.id, "Settings", { Speed: 13 }), /unlucky/);
   await assert.rejects(ada.propose(trap.id, "Settings", { Maker: 1 }), /do not let Maker be proposed/);
 
   const own = ada.controlled;

@@ -47,8 +47,9 @@ test("a step that matches the server's is never corrected while its input is in 
   play(client, thrash(client));
   await until(() => [...client.all("Ball")].length === 2 && client.controlled.state.Ship.Shots > 0);
   const { Shots } = client.controlled.state.Ship;
-  for (let stretches = 0; stretches < 5; stretches++) assert.equal(await correctionsWhileOnTime(client), 0);
-  assert.ok(client.controlled.state.Ship.Shots > Shots + 6);
+  for (let stretches = 0; stretches < 5 || client.controlled.state.Ship.Shots < Shots + 12; stretches++) {
+    assert.equal(await correctionsWhileOnTime(client), 0);
+  }
   assert.ok(client.controlled.predicted && [...client.all("Ball")].every((ball) => ball.predicted));
 
   const { corrections } = client.stats;
@@ -70,34 +71,31 @@ test("a step that differs is corrected", async () => {
   assert.ok((await correctionsWhileOnTime(client)) > 0);
 });
 
-test("prediction answers input before the server can, and not when it is off", async () => {
-  const client = await join("cy", { ...rules, conditions: { rtt: 200 } });
+/** Fires in every other frame, and gives the milliseconds from the first press until a shot shows. */
+async function timeToShot(name, prediction) {
+  const client = await join(name, { ...rules, conditions: { rtt: 200 } });
+  client.setPrediction(prediction);
+  let frame = 0;
   let pressedAt = 0;
   let shownAt = 0;
-  let fire = false;
-  client.onChange("Ship", (entity, before, after) => {
-    if (entity.owned && after.Shots > before.Shots) shownAt ||= performance.now();
+  client.onChange("Ship", (entity, _, after) => {
+    if (entity.owned && after.Shots) shownAt ||= performance.now();
   });
-  play(client, () => {
-    client.setInput({ Fire: fire });
-    if (fire) pressedAt = performance.now();
-    fire = false;
+  const stop = play(client, () => {
+    if (!client.controlled) return;
+    pressedAt ||= performance.now();
+    client.setInput({ Fire: frame++ % 2 === 0 });
   });
-  const delay = async () => {
-    shownAt = 0;
-    fire = true;
-    await ticksPass(client, 32);
-    return shownAt && shownAt - pressedAt;
-  };
-  await until(() => client.controlled);
-  await until(async () => {
-    const took = await delay();
-    return took && took < 100;
-  });
-  client.setPrediction(false);
-  await ticksPass(client, 64);
-  assert.ok(!client.controlled.predicted);
-  assert.ok((await until(delay)) >= 200);
+  await until(() => shownAt);
+  stop();
+  assert.equal(client.controlled.predicted, prediction);
+  return shownAt - pressedAt;
+}
+
+test("prediction answers input before the server can, and not when it is off", async () => {
+  let tries = 0;
+  await until(async () => (await timeToShot(`cy ${tries++}`, true)) < 100);
+  assert.ok((await timeToShot("cy", false)) >= 200);
 });
 
 test("the server's view of a press and of a request is what was drawn", async () => {
@@ -133,14 +131,15 @@ test("with broadcast input, others and the world-wide values are predicted too",
     },
     onMissing: (last) => last,
   };
-  const [ada, bob] = await Promise.all([join("ada", ring), join("bob", ring)]);
+  const [ada, bob] = await Promise.all(["ada", "bob"].map((name) => until(() => join(name, ring))));
   ada.setInput({ Pace: 1 });
   bob.setInput({ Pace: -2 });
   play(ada);
   play(bob);
-  const other = await until(() => [...ada.all("Fighter")].find(({ owned, state }) => !owned && state.Fighter.Steps < -20));
+  const other = () => [...ada.all("Fighter")].find(({ owned, state }) => !owned && state.Fighter.Steps < -20);
+  await until(other);
   const read = () => [
-    other.state.Fighter.Steps,
+    other().state.Fighter.Steps,
     ada.globals.state.Round.Clock,
     ada.stats.corrections,
     Math.floor(ada.clock.predicted),

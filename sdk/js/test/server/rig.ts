@@ -58,7 +58,4 @@ export async function ticksPass(client, ticks) {
   await until(() => client.stats.tick >= end);
 }
 
-/** Asks again if a slow machine has made the request time out. */
-export function probe(client) {
-  return until(() => client.request("Probe", {}, client.controlled.id));
-}
+export const probe = (client) => client.request("Probe", {}, client.controlled.id);

@@ -65,10 +65,13 @@ export function agrees(client) {
 /** Notes each state of the herd that a client shows, and checks them against what the server had. */
 export function witness(client) {
   const states = new Map();
+  const views = new Set();
   return {
+    views,
     look() {
       for (const { id, state, owned, friendly } of client.all("Version")) {
         const key = `${id} ${state.Version.Number}`;
+        views.add(`${owned} ${friendly}`);
         states.set(`${key},${owned},${friendly}`, { key, state: { ...state }, owned, friendly });
       }
     },
@@ -80,7 +83,6 @@ export function witness(client) {
         for (const one of batch) assertSame(one.state, asSeen(past[one.key], one), one.key);
       }
       states.clear();
-      return seen;
     },
   };
 }
