@@ -22,8 +22,9 @@ import { checkConditions } from "./net/conditions.js";
 import type { Session, Setup } from "./session.js";
 import type { Cell } from "./world/entity.js";
 
+/** Times in milliseconds. */
 enum Ms {
-  /** After so many milliseconds without a poll, the client polls itself. */
+  /** After so long without a poll, the client polls itself. */
   Unattended = 250,
   /** A connection that lasted less than this is not resumed at once, so that a faulty server causes no busy loop. */
   ShortLife = 1000,

@@ -9,11 +9,11 @@ import { Lane } from "./wire/lanes.js";
 import { Link } from "./wire/link.js";
 import { readWelcome } from "./wire/welcome.js";
 
+/** The reasons that the client gives, by their numbers on the wire. */
 export enum Code {
   Left = 1,
   TimedOut = 3,
-  Full = 6,
-  Refused = 7,
+
   Incompatible = 8,
   Overwhelmed = 9,
   ProtocolError = 11,
@@ -25,8 +25,9 @@ enum ControlType {
   Constant,
 }
 
+/** Times in milliseconds. */
 enum Ms {
-  /** In milliseconds. With `upkeep` every 25, a packet goes at least every 100. */
+  /** With `upkeep` every 25, a packet goes at least every 100. */
   KeepAlive = 70,
   FirstTimeout = 10_000,
   ClosingWait = 1000,
@@ -47,7 +48,6 @@ export class Connection {
   session: Session | undefined;
   /** Why it has ended. It may still be saying farewell. */
   ended: Disconnect | undefined;
-
   /** Hears of each packet, and of the end. */
   onNews: () => void = () => {};
   /** Settles when the socket has closed. */

@@ -6,8 +6,8 @@ import { abortable } from "./net/dial.js";
 import type { Socket } from "./net/socket.js";
 import type { Setup } from "./session.js";
 
+/** Times in milliseconds. */
 enum Ms {
-  /** In milliseconds. */
   Upkeep = 25,
   DialTimeout = 10_000,
   FirstWait = 250,
