@@ -18,12 +18,12 @@ import (
 const benchServer = "bench-server"
 
 func benchCommand() *cobra.Command {
-	var name string
+	var name, transport string
 	var rtt rttRange
 	var options bench.Options
 	var asJSON bool
 	var names []string
-	help := "Measure a server, in a process of its own, against real clients over encrypted UDP.\n\nWorkloads:"
+	help := "Measure a server, in a process of its own, against real clients.\n\nWorkloads:"
 	for _, w := range bench.Workloads() {
 		names = append(names, w.Name)
 		help += fmt.Sprintf("\n  %-8s  %s", w.Name, w.Summary)
@@ -33,7 +33,7 @@ func benchCommand() *cobra.Command {
 		Example: "  tickwire bench plaza --rtt 20ms..250ms --loss 0.02",
 		Args:    oneOf("workload", names, &name),
 		PreRunE: func(*cobra.Command, []string) error {
-			return cmp.Or(atLeast("for", options.For, 100*time.Millisecond),
+			return cmp.Or(checkTransport(transport), atLeast("for", options.For, 100*time.Millisecond),
 				within("rtt", rtt.most, 0, maxDelay), within("loss", options.Loss, 0, 0.5))
 		},
 		RunE: action(func(cmd *cobra.Command) error {
@@ -43,6 +43,7 @@ func benchCommand() *cobra.Command {
 			}
 			progress := newProgress(cmd.ErrOrStderr())
 			options.Config = bench.Workloads()[slices.Index(names, name)].Config
+			options.Transport = transports[transport]
 			options.MinRTT, options.MaxRTT = rtt.least, rtt.most
 			options.Command, options.Stage = []string{self, benchServer}, progress.stage
 			result, err := bench.Run(cmd.Context(), options)
@@ -63,6 +64,7 @@ func benchCommand() *cobra.Command {
 	cmd.Flags().DurationVar(&options.For, "for", 10*time.Second, "how long to measure the engine, and then the floor")
 	cmd.Flags().Var(&rtt, "rtt", "added round trip: 100ms for all, or 20ms..250ms spread over the clients")
 	cmd.Flags().Float64Var(&options.Loss, "loss", 0, "share of packets lost each way, such as 0.02")
+	cmd.Flags().StringVar(&transport, "transport", "udp", "how the clients connect: udp, websocket or webtransport; the floor uses udp")
 	cmd.Flags().StringVar(&options.Profile, "profile", "", "write the server's CPU profile to this file")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "write the result as JSON")
 	return cmd

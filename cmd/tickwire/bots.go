@@ -24,8 +24,6 @@ type botsFlags struct {
 	network
 }
 
-var transports = map[string]tickwire.Transport{"udp": tickwire.UDP, "websocket": tickwire.WebSocket, "webtransport": tickwire.WebTransport}
-
 type botsReport struct {
 	Joined   int    `json:"joined"`
 	Refused  int    `json:"refused"`
@@ -42,10 +40,7 @@ func botsCommand() *cobra.Command {
 		Example: "  tickwire bots plaza --count 100 --for 30s",
 		Args:    oneOf("game", slices.Sorted(maps.Keys(samples)), &f.game),
 		PreRunE: func(*cobra.Command, []string) error {
-			if transports[f.transport] == 0 {
-				return fmt.Errorf("there is no transport %q; choose udp, websocket or webtransport", f.transport)
-			}
-			return cmp.Or(checkServer(f.addr), atLeast("count", f.count, 1), atLeast("for", f.length, 0), f.validate())
+			return cmp.Or(checkTransport(f.transport), checkServer(f.addr), atLeast("count", f.count, 1), atLeast("for", f.length, 0), f.validate())
 		},
 		RunE: action(f.run),
 	}

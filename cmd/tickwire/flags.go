@@ -54,6 +54,15 @@ func checkAddr(addr string, lowestPort uint64) error {
 	return nil
 }
 
+var transports = map[string]tickwire.Transport{"udp": tickwire.UDP, "websocket": tickwire.WebSocket, "webtransport": tickwire.WebTransport}
+
+func checkTransport(name string) error {
+	if transports[name] == 0 {
+		return fmt.Errorf("there is no transport %q; choose udp, websocket or webtransport", name)
+	}
+	return nil
+}
+
 // checkServer checks an address to dial, which may be a URL.
 func checkServer(addr string) error {
 	if strings.HasPrefix(addr, "http://") || strings.HasPrefix(addr, "https://") {

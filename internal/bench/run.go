@@ -24,7 +24,9 @@ var settleTime = 5 * time.Second
 // Options describes a run.
 type Options struct {
 	Config plaza.Config
-	For    time.Duration
+	// Transport is the clients'. The floor's is always UDP.
+	Transport tickwire.Transport
+	For       time.Duration
 	// Clients' round trips are spread evenly from MinRTT to MaxRTT.
 	MinRTT, MaxRTT time.Duration
 	Loss           float64
@@ -110,7 +112,7 @@ func runEngine(ctx context.Context, o *Options, r *Result) (u usage, err error) 
 	game, swarm := plaza.New(o.Config), bots.Start[*bots.Player](o.period())
 	defer swarm.Close()
 	if err := warmUp(ctx, o, "engine", swarm, func(n int) (*bots.Player, error) {
-		return bots.Dial(ctx, game.Game, server.addr, tickwire.DialOptions{Conditions: o.conditions(n)}, game.Bot, n)
+		return bots.Dial(ctx, game.Game, server.addr, tickwire.DialOptions{Transport: o.Transport, Conditions: o.conditions(n)}, game.Bot, n)
 	}); err != nil {
 		return u, err
 	}
