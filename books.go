@@ -27,7 +27,7 @@ func (s *server) checkBooks() error {
 	ghosts, seats, rows := 0, 0, 0
 	for _, c := range s.connections {
 		ghosts += len(c.sender.Members())
-		if c.player != nil && c.player.conn == c && !c.held() {
+		if c.player != nil && c.player.conn == c && !c.held {
 			seats++
 		}
 		for lane := range link.Farewell {
@@ -37,7 +37,7 @@ func (s *server) checkBooks() error {
 		}
 	}
 	for _, p := range s.absent {
-		if p.conn.held() {
+		if p.conn.held {
 			seats++
 		}
 	}

@@ -1,6 +1,7 @@
 package tickwire
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/tickwire/tickwire/internal/driver"
@@ -54,8 +55,10 @@ func (c *Client) resume(why *Disconnect) *Disconnect {
 	case why.Reason == TimedOut && now < r.deadline:
 		r.backoff = min(max(2*r.backoff, firstRetry), lastRetry)
 		c.startOver(now)
-	case why.Reason == TimedOut || why.Reason == Refused:
-		c.why = newDisconnect(TimedOut, "could not resume: "+why.Error())
+	case why.Reason == TimedOut:
+		c.why = newDisconnect(TimedOut, "could not resume: "+cmp.Or(why.Detail, "the server is silent"))
+	case why.Reason == Refused:
+		c.why = newDisconnect(TimedOut, "could not resume: the seat is gone, by the end of the grace, a kick, a newer connection or a restart")
 	}
 	if c.why != nil {
 		r.dropped, r.pass = nil, ""

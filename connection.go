@@ -44,10 +44,10 @@ type connection struct {
 	peer
 
 	openedAt time.Duration
-	// heldUntil is when its player's seat is given up, if it has dropped.
-	heldUntil time.Duration
-	change    scope.Change
-	reader    bits.Reader // of the message being handled
+	// held says that it has dropped, and stands in for its absent player.
+	held   bool
+	change scope.Change
+	reader bits.Reader // of the message being handled
 	// messageView is the time of that message's view, or zero.
 	messageView float64
 	checks      schema.Guard

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/tickwire/tickwire/internal/dial"
 	"github.com/tickwire/tickwire/internal/driver"
@@ -51,7 +52,7 @@ func dialWith(ctx context.Context, create func(*Game, driver.ClientOptions) (*Cl
 		err = newDisconnect(reasonForTransport(failure), failure.Detail)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("join %s: %w", cmp.Or(addr, "the server"), err)
+		return nil, fmt.Errorf("join %s: %w", cmp.Or(addr[strings.LastIndexByte(addr, '@')+1:], "the server"), err)
 	}
 	return c, nil
 }

@@ -3,6 +3,7 @@ package tickwire
 import (
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/tickwire/tickwire/geom"
 	"github.com/tickwire/tickwire/internal/driver"
@@ -16,8 +17,10 @@ type Player struct {
 	conn   *connection // nil once they have left
 	// speaker is the connection whose message is being handled, which may have just been replaced.
 	speaker *connection
-	// absent lasts from a drop until they play again or leave.
-	joined, absent bool
+	joined  bool
+	// heldUntil is when their seat is given up. It is set from a drop until they play again or leave.
+	heldUntil time.Duration
+	resumes   bucket
 	// passes are the newest that they were sent, and the one before if they may lack that.
 	passes [2]driver.Pass
 

@@ -180,3 +180,29 @@ func TestPredictionCarriesOnAfterResuming(t *testing.T) {
 	ahead := get(t, y.pawns, s.world, s.pawn).Pos.X - get(t, y.pawns, y.server, s.pawn).Pos.X
 	equal(t, []any{s.world.Role(s.pawn), ahead > 0, s.Client.Stats().Corrections - before, fired}, []any{tw.Predicted, true, uint64(0), 0})
 }
+
+func TestResumingIsRateLimited(t *testing.T) {
+	r := newRig(t, tw.Config{}).tellsDrops()
+	g := r.start(tw.Conditions{}).join("a")
+	for range 20 * 30 {
+		if r.Step(); !g.Resuming() {
+			g.Drop()
+		}
+	}
+	r.until("the client to resume", func() bool { return !g.Resuming() })
+	if must(t, g.Err()); len(r.story) < 8 || len(r.story) > 4+20/2+3 {
+		t.Errorf("in 20 seconds: %q", r.story)
+	}
+}
+
+func TestAttemptsThatFailDoNotProlongTheGrace(t *testing.T) {
+	r := newRig(t, brief).tellsDrops()
+	g := r.start(lagging).join("a")
+	g.Partition(true)
+	r.Run(3 * time.Second)
+	g.Partition(false)
+	r.until("an attempt to reach the server", func() bool { return r.stats().Connections > 0 })
+	g.Partition(true)
+	r.Run(10*time.Second - r.Now())
+	equal(t, r.story, []string{"a joined", "a dropped", "a timed out"})
+}

@@ -8,6 +8,9 @@ import (
 	"github.com/tickwire/tickwire/internal/driver"
 )
 
+// A player may resume so often at once, and then once in each gap. Each time costs the whole scope.
+const resumeBurst, resumeGap = 4, 2 * time.Second
+
 // seat gives a new connection its player, or says why not.
 func (s *server) seat(c *connection, now time.Duration, claim driver.Claim) *Disconnect {
 	p, config := s.seats[claim.Player], &s.game.config
@@ -16,8 +19,12 @@ func (s *server) seat(c *connection, now time.Duration, claim driver.Claim) *Dis
 		return &Disconnect{Reason: ServerClosed}
 	case claim.Room != s.options.Room:
 		return newDisconnect(Refused, fmt.Sprintf("the ticket is for the room %q, and this is %q", claim.Room, s.options.Room))
-	case claim.Resumes != nil && (p == nil || !slices.Contains(p.passes[:], claim.Resumes)):
+	case claim.Resumes != nil && (p == nil || !slices.Contains(p.passes[:], claim.Resumes) || p.conn.why != nil && p.conn.why.Reason != TimedOut):
 		return newDisconnect(Refused, "the seat has been given up")
+	case claim.Resumes != nil && p.heldUntil != 0 && now > p.heldUntil:
+		return newDisconnect(Refused, "the grace has run out")
+	case claim.Resumes != nil && !p.resumes.take(now, resumeGap, resumeBurst):
+		return newDisconnect(TimedOut, "it has resumed too often")
 	case p == nil && len(s.seats) >= config.MaxPlayers:
 		return newDisconnect(Full, fmt.Sprintf("all %d seats are taken", config.MaxPlayers))
 	case p == nil:
@@ -27,6 +34,8 @@ func (s *server) seat(c *connection, now time.Duration, claim driver.Claim) *Dis
 		return p.conn.why
 	default:
 		p.conn.close(now, &Disconnect{Reason: Replaced})
+		// The client starts with a burst in hand, but no more than that is forgiven.
+		c.messages.paidUntil = p.conn.messages.paidUntil - messageBurst*time.Second
 	}
 	p.conn, c.player, c.sender.Overrides = c, p, p.overrides
 	// The pass that was used stays good until the client has shown that it has the new one.
@@ -62,30 +71,27 @@ func (s *server) part(p *Player) {
 		s.leave(p, c.why)
 		return
 	}
-	if p.conn.heldUntil = s.now + s.game.config.Grace; p.absent {
-		return // it was an attempt to resume that failed
+	if p.conn.held = true; p.heldUntil != 0 {
+		return // an attempt to resume that fails wins no time
 	}
-	p.absent, s.absent = true, append(s.absent, p)
+	p.heldUntil, s.absent = s.now+s.game.config.Grace, append(s.absent, p)
 	for _, drop := range s.game.onDrop {
 		drop(&s.tick, p)
 	}
 }
 
-// held reports whether a connection has ended, and stands in for its absent player.
-func (c *connection) held() bool { return c.heldUntil != 0 }
-
 // expire gives up a held seat if it is time, and reports whether the player is no longer absent.
 func (s *server) expire(p *Player) bool {
 	switch c := p.conn; {
 	case c == nil || c.playing():
-	case !c.held() || c.why.Reason == TimedOut && s.now < c.heldUntil && !s.closed:
+	case !c.held || c.why.Reason == TimedOut && s.now < p.heldUntil && !s.closed:
 		return false
 	case s.closed:
 		s.leave(p, &Disconnect{Reason: ServerClosed})
 	default:
 		s.leave(p, c.why)
 	}
-	p.absent = false
+	p.heldUntil = 0
 	return true
 }
 

@@ -185,7 +185,7 @@ func (s *server) retire(c *connection) bool {
 	if c.kicked() && c.farewell == 0 && c.closingAt == s.now && !c.finished {
 		return false // this tick's events have yet to find it
 	}
-	if c.sender.Close(); c.player != nil && c.player.conn == c && !c.held() {
+	if c.sender.Close(); c.player != nil && c.player.conn == c && !c.held {
 		s.part(c.player)
 	}
 	if c.finished {

@@ -19,9 +19,20 @@ type untyped Client
 type fill = func(value unsafe.Pointer) error
 
 func init() {
-	driver.DialUntyped = func(ctx context.Context, game any, addr string, options any) (client, asUntyped any, err error) {
+	driver.DialUntyped = func(ctx context.Context, game any, addr string, options any, closed func()) (client, asUntyped any, err error) {
 		c, err := dialWith(ctx, newTypedClient, game.(*Game), addr, options.(DialOptions))
-		return c, (*untyped)(c), err
+		if err != nil {
+			return nil, nil, err
+		}
+		// All of the game's code runs in the page's callbacks, where waiting would hang the tab.
+		wait := c.wait
+		c.wait = func() {
+			go func() {
+				wait()
+				closed()
+			}()
+		}
+		return c, (*untyped)(c), nil
 	}
 }
 

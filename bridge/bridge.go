@@ -20,6 +20,7 @@ import (
 //
 // A and R are structs that could be a component's, or struct{}. Their values are not
 // quantised or cut short. The page gets the result at once, or the error as an exception.
+// Like the game's hooks, the function must not wait, or the page hangs.
 func Export[A, R any](game *tickwire.Game, name string, call func(c *tickwire.Client, args A) (R, error)) {
 	if call == nil {
 		game.AddError(errors.New("an exported function is nil"))

@@ -55,11 +55,11 @@ func join(game *tickwire.Game, page js.Value) (*session, error) {
 	client, asUntyped, err := driver.DialUntyped(ctx, game, text("url"), tickwire.DialOptions{
 		Transport: map[string]tickwire.Transport{"websocket": tickwire.WebSocket, "webtransport": tickwire.WebTransport}[text("transport")],
 		Ticket:    text("ticket"), JoinURL: text("joinUrl"), Token: text("token"), Conditions: conditionsOf(page.Get("conditions")),
-	})
+	}, func() { page.Call("closed") })
 	if err != nil {
 		return nil, err
 	}
-	return &session{client: client.(*tickwire.Client), untyped: asUntyped.(untyped), page: page, polledAt: mono.Now()}, nil
+	return &session{client: client.(*tickwire.Client), untyped: asUntyped.(untyped), page: page}, nil
 }
 
 func conditionsOf(v js.Value) tickwire.Conditions {
@@ -89,7 +89,7 @@ func idOf(e tickwire.Entity) string {
 // timers are slow, but the runtime fires those that are due whenever a packet comes.
 func (s *session) watch() {
 	for !s.closed {
-		if time.Sleep(idleAfter / 2); mono.Now()-s.polledAt > idleAfter {
+		if time.Sleep(idleAfter / 2); s.polledAt != 0 && mono.Now()-s.polledAt > idleAfter {
 			s.page.Call("wake")
 		}
 	}

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -38,8 +39,9 @@ type untyped interface {
 type session struct {
 	client *tickwire.Client
 	untyped
-	page     js.Value
-	frame    frame
+	page  js.Value
+	frame frame
+	// polledAt is zero until the page has begun, so that its handlers miss nothing.
 	polledAt time.Duration
 	closed   bool
 }
@@ -85,10 +87,7 @@ func (s *session) do(what string, args []js.Value) (answer []byte, err error) {
 	case "delay":
 		s.client.SetInputDelay(args[0].Int())
 	case "close":
-		go func() {
-			s.client.Close()
-			s.page.Call("closed")
-		}()
+		s.client.Close()
 	default:
 		return nil, s.post(what, args[0].String(), args[1], args[2].String(), args[3].Int())
 	}
@@ -116,6 +115,9 @@ func (s *session) post(what, name string, value js.Value, id string, serial int)
 	var target tickwire.Entity
 	if err := plain.ParseEntity(id, unsafe.Pointer(&target)); err != nil {
 		return err
+	}
+	if what == "request" || what == "propose" {
+		s.polledAt = cmp.Or(s.polledAt, mono.Now()) // its promise must settle
 	}
 	set := s.from(value, list[index])
 	switch what {

@@ -66,10 +66,10 @@ type Options struct {
 	OnTick func(took time.Duration)
 }
 
-// Server is a set of listeners and the rooms behind them. It embeds the first. Its
+// Server is a set of listeners and the rooms behind them. Its
 // methods are safe for concurrent use, but must not be called from a game's hooks.
 type Server struct {
-	*Room
+	first *Room
 
 	key          Key
 	authenticate func(*http.Request) (string, error)
@@ -109,7 +109,7 @@ func Listen(game *tickwire.Game, options Options) (*Server, error) {
 		return nil, errors.Join(err, open.close())
 	}
 	open.udp = nil
-	if s.Room, err = s.open(game, options.OnTick); err == nil && open.quic != nil {
+	if s.first, err = s.open(game, options.OnTick); err == nil && open.quic != nil {
 		s.quic, err = wt.Serve(open.quic, s.certificates.get, s.origins.allowWebTransport, func(conn carrier.ServerConn, admitted func()) {
 			s.hub.Serve(conn, s.conditions, admitted)
 		})
@@ -161,6 +161,14 @@ func (s *Server) stop() error {
 		err = errors.Join(err, s.quic.Close())
 	}
 	return err
+}
+
+// Do is [Room.Do] for the game that Listen was given.
+func (s *Server) Do(run func(w *tickwire.World)) error { return s.first.Do(run) }
+
+// Join is [Room.Join] for that game.
+func (s *Server) Join(ctx context.Context, player string) (*tickwire.Client, error) {
+	return s.first.Join(ctx, player)
 }
 
 // Addr returns the host and port that the server listens on.

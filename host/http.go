@@ -32,7 +32,11 @@ func (s *Server) newHTTPServer(rest http.Handler, secured bool) *http.Server {
 		_, _ = io.WriteString(w, "ok\n")
 	})
 	if rest != nil {
-		routes.Handle("/", rest)
+		routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+			// A download may be slow. The lobby bounds how many are.
+			_ = http.NewResponseController(w).SetWriteDeadline(time.Time{}) // it fails only once the client has gone
+			rest.ServeHTTP(w, r)
+		})
 	}
 	server := &http.Server{
 		Handler: routes, MaxHeaderBytes: maxHTTPHeader, ConnContext: withVisitor, ErrorLog: log.New(quietLog{}, "", 0),
@@ -110,8 +114,8 @@ func refuse(w http.ResponseWriter, status int, reason tickwire.Reason, why strin
 func (s *Server) serveTransports(w http.ResponseWriter, r *http.Request) {
 	name, port := s.publicName, s.publicPort
 	if name == "" {
-		// A browser may take localhost to be ::1 for QUIC, and try no other.
-		if name = hostName(publicHost(r)); name == "" || isLoopback(name) {
+		// A browser may take localhost to be ::1 for QUIC, and try no other. But a real certificate is for the name.
+		if name = hostName(publicHost(r)); name == "" || isLoopback(name) && r.TLS == nil {
 			local := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
 			if name == "" || local.IP.IsLoopback() {
 				name = local.IP.String()

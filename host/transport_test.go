@@ -269,3 +269,19 @@ func TestWebTransportNeedsTheNextPort(t *testing.T) {
 		return strings.Contains(err.Error(), "WebTransport takes the next port")
 	})
 }
+
+func TestAFloodingWebSocketIsReadSlowly(t *testing.T) {
+	t.Parallel()
+	key := host.NewKey()
+	s, start := serve(t, host.Options{Key: key}), time.Now()
+	conn := s.openWebSocket("tickwire.1")
+	check(t, conn.Write(t.Context(), websocket.MessageBinary, []byte(mint(t, key, "eve", "table", time.Minute))))
+	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+	defer cancel()
+	for junk := make([]byte, 8000); ctx.Err() == nil; {
+		_ = conn.Write(ctx, websocket.MessageBinary, junk) // the last is cut off
+	}
+	if read := s.Stats().BytesIn; float64(read) > (time.Since(start).Seconds()+1.1)*(640<<10) {
+		t.Errorf("%d bytes were read in %v", read, time.Since(start))
+	}
+}

@@ -16,7 +16,7 @@ import (
 )
 
 // patience covers compiling wasm on a loaded machine. No test waits it out unless it fails.
-const patience = 90 * time.Second
+const patience = 5 * time.Minute
 
 // startChromium starts a browser for one test.
 func startChromium(t *testing.T) context.Context {
@@ -62,7 +62,7 @@ type tab struct {
 }
 
 // open loads a page. Its test fails if it throws, logs an error or asks anything of another machine.
-func open(t *testing.T, browser context.Context, url string) *tab {
+func open(browser context.Context, t *testing.T, url string) *tab {
 	t.Helper()
 	ctx, stop := chromedp.NewContext(browser)
 	b := &tab{t: t, ctx: ctx}

@@ -67,7 +67,7 @@ func newMatch(t *testing.T, language string, timeout time.Duration, options host
 
 func (m *match) load(url string) *tab {
 	m.t.Helper()
-	b := open(m.t, m.browser, url)
+	b := open(m.browser, m.t, url)
 	b.await("typeof start", "function")
 	return b
 }
@@ -172,8 +172,8 @@ func TestTwoTabsAndANativeClientAgree(t *testing.T) {
 
 func TestBothClientsHaveOneInterface(t *testing.T) {
 	inBothLanguages(t, time.Minute, host.Options{}, func(_ *testing.T, m *match) {
-		ann, bob := m.join("ann", ""), m.join("bob", "")
-		ann.await("client.entities.size", "5")
+		ann, bob := m.join("ann", "dawdle: 700"), m.join("bob", "")
+		ann.await("[client.entities.size, appeared]", "5,5")
 		ann.expect("[client.player, client.transport, client.status, client.clock.tickRate]", "ann,webtransport,connected,30")
 		ann.expect(`show([...client.all("Pawn")].map(e => [e.state.Pawn.Name, e.state.Pawn.Secret, e.owned, e.predicted, [...e.children].map(c => [c.kind, c.parent === e])]).sort())`,
 			`[["ann",7,true,true,[["hat",true]]],["bob",null,false,false,[["hat",true]]]]`)

@@ -32,7 +32,7 @@ func TestEveryGameOfTheDemoCanBePlayed(t *testing.T) {
 		t.Run(game.Name(), func(t *testing.T) {
 			room, err := server.Open(game)
 			check(t, err)
-			b := open(t, browser, server.URL())
+			b := open(browser, t, server.URL())
 			b.run(chromedp.Navigate(b.eval(fmt.Sprintf(`document.querySelector('a[href^="%s"]').href`, game.Name()))))
 			b.await("[window.client?.status, window.client?.controlled?.predicted]", "connected,true")
 			player := b.eval("client.player")

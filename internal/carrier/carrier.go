@@ -19,8 +19,9 @@ const (
 	HelloTimeout = 5 * time.Second
 	// FlushTime lets the last datagrams leave, since QUIC drops what is queued when it closes.
 	FlushTime = 20 * time.Millisecond
-	// These closing codes say that the client has left.
-	WebSocketLeft, WebTransportLeft = 4001, 1
+	// WebSocketLeft and WebTransportLeft are the closing codes of a client that has left.
+	WebSocketLeft    = 4001
+	WebTransportLeft = 1
 )
 
 // The overheads are those of IPv4 with TCP and TLS, or with UDP and QUIC.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"sync"
@@ -87,10 +88,8 @@ func TestEitherTakesTheFirstToOpen(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				preferred, fallback, start := newFake("preferred"), newFake("fallback"), time.Now()
 				conn, err := Either(preferred.opening(test.preferred), fallback.opening(test.fallback))(t.Context())
-				got, took := "", time.Since(start)
-				if err != nil {
-					got = err.Error()
-				} else {
+				got, took := fmt.Sprint(err), time.Since(start)
+				if err == nil {
 					got = conn.(*fake).name
 				}
 				if got != test.want || took != test.took {
@@ -125,7 +124,7 @@ func TestAPathNeverWaitsForItsTransport(t *testing.T) {
 		}
 		start := time.Now()
 		p.Close()
-		if <-ended; time.Since(start) != closePatience {
+		if err := <-ended; err == nil || time.Since(start) != closePatience {
 			t.Errorf("closing took %v", time.Since(start))
 		}
 	})

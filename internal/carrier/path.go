@@ -41,7 +41,7 @@ func NewPath(conn Conn, conditions impair.Conditions) *Path {
 	return p
 }
 
-// Run hands each packet to receive, which may be called on two goroutines. When
+// Run hands each packet to receive, one at a time unless the conditions change. When
 // the transport ends it tells ended why, and it returns once the path is closed too.
 func (p *Path) Run(receive func(packet []byte), ended func(err error)) {
 	p.receive = receive

@@ -64,7 +64,11 @@ var errAddr = errors.New("the address must be a host and a port from 1 to 65535,
 func parseAddr(addr string, isURL bool) (*url.URL, error) {
 	if !isURL {
 		host, port, err := splitAddr(addr)
-		return &url.URL{Scheme: "http", Host: net.JoinHostPort(host, strconv.Itoa(int(port))), Path: "/"}, err
+		scheme := "http"
+		if port == 443 {
+			scheme = "https"
+		}
+		return &url.URL{Scheme: scheme, Host: net.JoinHostPort(host, strconv.Itoa(int(port))), Path: "/"}, err
 	}
 	base, err := url.Parse(addr)
 	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Hostname() == "" {

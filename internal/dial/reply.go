@@ -3,6 +3,7 @@ package dial
 import (
 	"encoding/hex"
 	"fmt"
+	"strings"
 
 	"github.com/tickwire/tickwire/internal/driver"
 )
@@ -40,5 +41,9 @@ func decodeHashes(texts []string) (hashes [][]byte) {
 }
 
 func notAServer(url string, status int, lack string) error {
+	const badRequest = 400
+	if status == badRequest && strings.HasPrefix(url, "http:") {
+		return fmt.Errorf("%s answered with status %d and %s; if the server has a certificate, dial its https URL", url, status, lack)
+	}
 	return fmt.Errorf("%s answered with status %d and %s; is it a tickwire server?", url, status, lack)
 }

@@ -153,8 +153,9 @@ var (
 	Schema func(gameOrClient any) (*schema.Schema, error)
 	// DeclareCall adds a call to a game's schema, with the layouts of two types.
 	DeclareCall func(game any, call schema.Call, args, result reflect.Type)
-	// DialUntyped is Dial in a browser's build, which also gives the client as package bridge needs it.
-	DialUntyped func(ctx context.Context, game any, addr string, options any) (client, untyped any, err error)
+	// DialUntyped is Dial in a browser's build, which also gives the client as package bridge
+	// needs it. Its Close does not wait, and closed is called when it would have returned.
+	DialUntyped func(ctx context.Context, game any, addr string, options any, closed func()) (client, untyped any, err error)
 	// Compare describes how a client's world differs from what its server
 	// means it to hold, or returns nil.
 	Compare func(server Server, client any) error

@@ -10,8 +10,12 @@ import (
 	"github.com/tickwire/tickwire/internal/secure"
 )
 
-// pause is how long a guest waits for a turn at the gate, or for room in an inbox.
-const pause = 20 * time.Millisecond
+const (
+	// pause is how long a guest waits for a turn at the gate.
+	pause = 20 * time.Millisecond
+	// byteTime paces the reading of a guest, so that a second brings at most what an inbox keeps for one.
+	byteTime = time.Second / maxPortBytes
+)
 
 // Serve runs a connection of another transport until it ends. It calls admitted
 // once the ticket has proved good.
@@ -30,7 +34,7 @@ func (h *Hub) Serve(conn carrier.ServerConn, conditions impair.Conditions, admit
 	}
 	guest, verdict := h.redeem(ticket)
 	for ; verdict == secure.Later; guest, verdict = h.redeem(ticket) {
-		if time.Sleep(pause); mono.Now() > deadline {
+		if time.Sleep(pause); mono.Now() > deadline || h.isClosed() {
 			return
 		}
 	}
@@ -56,10 +60,14 @@ func (h *Hub) play(conn carrier.Conn, guest secure.Guest, conditions impair.Cond
 	}
 	h.acceptor.Unlock()
 	port := inbox.open(mono.Now(), h.acceptor.Claim(guest.Claims, guest.Resumes), path)
+	var paidUntil time.Duration
 	path.Run(func(packet []byte) {
+		now := mono.Now()
+		inbox.post(port, now, packet)
 		// Not reading is the cheapest way to slow a flood.
-		if !inbox.post(port, mono.Now(), packet) {
-			time.Sleep(pause)
+		paidUntil = max(paidUntil, now) + time.Duration(len(packet)+packetCost)*byteTime
+		if debt := paidUntil - now - time.Second; debt > 0 {
+			time.Sleep(debt + pause)
 		}
 	}, func(err error) { inbox.drop(port, mono.Now(), errors.Is(err, carrier.ErrLeft)) })
 }
@@ -89,9 +97,15 @@ func (h *Hub) redeem(ticket []byte) (secure.Guest, secure.Verdict) {
 	h.acceptor.Lock()
 	defer h.acceptor.Unlock()
 	if h.closed {
-		return secure.Guest{}, secure.Full
+		return secure.Guest{}, secure.Later
 	}
 	return h.acceptor.Gate.Redeem(mono.Now(), ticket)
+}
+
+func (h *Hub) isClosed() bool {
+	h.acceptor.Lock()
+	defer h.acceptor.Unlock()
+	return h.closed
 }
 
 func (h *Hub) release() {

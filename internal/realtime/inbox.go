@@ -81,8 +81,8 @@ func (b *inbox) note(p *port, at time.Duration, kind letterKind) {
 	b.filling.letters = append(b.filling.letters, letter{p, at, int32(len(b.filling.data)), kind})
 }
 
-// post copies a packet, and reports whether there was room for it.
-func (b *inbox) post(p *port, at time.Duration, packet []byte) bool {
+// post copies a packet, if there is room for it.
+func (b *inbox) post(p *port, at time.Duration, packet []byte) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	m := &b.filling
@@ -91,12 +91,11 @@ func (b *inbox) post(p *port, at time.Duration, packet []byte) bool {
 	}
 	if p.waiting > maxPortBytes || len(m.data)+packetCost*len(m.letters) > maxInboxBytes {
 		b.dropped++
-		return false
+		return
 	}
 	p.waiting += len(packet) + packetCost
 	m.data = append(m.data, packet...)
 	m.letters = append(m.letters, letter{p, at, int32(len(m.data)), received})
-	return true
 }
 
 func (b *inbox) Connect(at time.Duration, claim driver.Claim, path driver.Path) driver.Conn {

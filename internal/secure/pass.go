@@ -38,7 +38,6 @@ type Verdict byte
 // The verdicts.
 const (
 	Admitted Verdict = 0
-	Full             = Verdict(reasonFull)
 	// Later means that the ticket may be tried again in a moment.
 	Later Verdict = 0xff
 )

@@ -57,7 +57,7 @@ func TestGuestsCountAsSessionsAndHandshakes(t *testing.T) {
 	r.redeem(waiting, Later)
 	r.advance(time.Second)
 	r.redeem(waiting, Admitted)
-	r.redeem(r.mint(), Full)
+	r.redeem(r.mint(), Verdict(reasonFull))
 	r.wantErr(r.dial(r.mint()), ErrFull)
 	r.gate.Release()
 	r.connect()

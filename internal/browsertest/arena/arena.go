@@ -59,13 +59,17 @@ type Move struct {
 	Jump bool `net:"press"`
 }
 
-// Jump is an action, Cheer an event that the server passes on, and Sum a request.
-type (
-	Jump  struct{ From float32 }
-	Cheer struct{ Text string }
-	Sum   struct{ Terms []int32 }
-	Total struct{ Value int32 }
-)
+// Jump is an action.
+type Jump struct{ From float32 }
+
+// Cheer is an event that the server passes on.
+type Cheer struct{ Text string }
+
+// Sum is a request.
+type Sum struct{ Terms []int32 }
+
+// Total is its reply.
+type Total struct{ Value int32 }
 
 // Game is the declarations.
 type Game struct {

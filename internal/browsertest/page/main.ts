@@ -9,7 +9,10 @@ function step(t, entity, input) {
 
 async function start(language, options) {
   const client = await (language === "go" ? connectGo({ ...options, wasm: "game.wasm" }) : connect({ ...options, step }));
+  await new Promise((done) => setTimeout(done, options.dawdle));
   const heard = [];
+  window.appeared = 0;
+  client.on("appear", () => window.appeared++);
   client.on("status", (status) => heard.push(status));
   client.on("disappear", (entity, why) => entity.state.Pawn && heard.push(`${entity.state.Pawn.Name} ${why}`));
   client.on("refusal", (refusal) => heard.push(refusal.message));

@@ -108,6 +108,9 @@ export class Runtime {
 
   /** What Go sees of the page. Its calls are put off, since Go must not be entered while it is running. */
   private page(options: JoinOptions, joined: () => void): object {
+    if (options.url && !/^(https?:\/\/|[./])/i.test(options.url)) {
+      throw new TypeError(`the url ${JSON.stringify(options.url)} must be like http://127.0.0.1:7777, or a path`);
+    }
     const url = options.url && new URL(options.url, typeof document === "undefined" ? undefined : document.baseURI).href;
     return {
       version,
