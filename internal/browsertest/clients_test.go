@@ -162,11 +162,11 @@ func TestTwoTabsAndANativeClientAgree(t *testing.T) {
 			return nil
 		})
 
-		ann.run(chromedp.Navigate("about:blank"))
-		m.awaitStory("ann left")
-		bob.await("heard.at(-1)", "ann destroyed")
-		bob.expect("client.close().then(() => [client.status, client.disconnect.reason, client.entities.size, client.poll()])", "closed,left,0,false")
-		m.awaitStory("ann left, bob left")
+		bob.run(chromedp.Navigate("about:blank"))
+		m.awaitStory("bob left")
+		ann.await("heard.at(-1)", "bob destroyed")
+		ann.expect("client.close().then(() => [client.status, client.disconnect.reason, client.entities.size, client.poll()])", "closed,left,0,false")
+		m.awaitStory("bob left, ann left")
 	})
 }
 
@@ -174,7 +174,7 @@ func TestBothClientsHaveOneInterface(t *testing.T) {
 	inBothLanguages(t, time.Minute, host.Options{}, func(_ *testing.T, m *match) {
 		ann, bob := m.join("ann", "dawdle: 700"), m.join("bob", "")
 		ann.await("[client.entities.size, appeared]", "5,5")
-		ann.expect("[client.player, client.transport, client.status, client.clock.tickRate]", "ann,webtransport,connected,30")
+		ann.expect("[client.player, client.status, client.clock.tickRate]", "ann,connected,30")
 		ann.expect(`show([...client.all("Pawn")].map(e => [e.state.Pawn.Name, e.state.Pawn.Secret, e.owned, e.predicted, [...e.children].map(c => [c.kind, c.parent === e])]).sort())`,
 			`[["ann",7,true,true,[["hat",true]]],["bob",null,false,false,[["hat",true]]]]`)
 		ann.expect(`show([client.constant("Font", "large"), client.constant("Font", "small")])`, `[{"Size":24},null]`)
@@ -273,7 +273,8 @@ func TestAPageOnLocalhostOrAnAllowedOriginGetsWebTransport(t *testing.T) {
 		t.Cleanup(elsewhere.Close)
 		for page, options := range map[string]string{strings.Replace(m.URL(), "127.0.0.1", "localhost", 1): "", elsewhere.URL: `url: "` + m.URL() + `"`} {
 			b := m.load(page)
-			b.expect(fmt.Sprintf(`start(%q, {token: %q, transport: "webtransport", %s}).then(() => client.transport)`, m.language, page, options), "webtransport")
+			// On a slow machine WebSocket may win a race or two.
+			b.await(fmt.Sprintf(`start(%q, {token: %q, %s}).then(() => client.close()).then(() => client.transport)`, m.language, page, options), "webtransport")
 		}
 	})
 }

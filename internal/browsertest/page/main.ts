@@ -22,6 +22,7 @@ async function start(language, options) {
   client.onChange("Mood", (_, before, after) => heard.push(`mood ${before?.Text} to ${after?.Text}`));
   Object.assign(window, { client, heard, input: {} });
   const frame = () => {
+    if (client.status === "closed") return;
     client.setInput(window.input);
     if (client.poll()) requestAnimationFrame(frame);
   };

@@ -17,6 +17,7 @@ interface GoRuntime {
   env: Record<string, string>;
   importObject: WebAssembly.Imports;
   _resume(): void;
+  _scheduledTimeouts: Map<number, number>;
   run(instance: WebAssembly.Instance): Promise<void>;
 }
 
@@ -94,7 +95,9 @@ export class Runtime {
         globals[name] = page;
         go.env = { TICKWIRE_BRIDGE: name };
         const stop = (): void => {
-          go._resume = () => {}; // or its timers and sockets would go on throwing
+          // Or its timers and sockets would go on throwing.
+          go._resume = () => {};
+          for (const timer of go._scheduledTimeouts.values()) clearTimeout(timer);
           reject(runtime.stop());
         };
         go.run(instance).then(stop, stop);
