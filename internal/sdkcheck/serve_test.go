@@ -62,7 +62,7 @@ func authenticate(r *http.Request) (string, error) {
 	return name, nil
 }
 
-func (z *zoo) answers() map[string]func(w *tickwire.World, argument string) any {
+func (z *zoo) answers() map[string]func(w *tickwire.World, argument string) any { //nolint:unparam // they share one type
 	return map[string]func(w *tickwire.World, argument string) any{
 		"churn": func(_ *tickwire.World, on string) any {
 			z.churning = on == "on"
