@@ -62,7 +62,8 @@ func authenticate(r *http.Request) (string, error) {
 	return name, nil
 }
 
-func (z *zoo) answers() map[string]func(w *tickwire.World, argument string) any { //nolint:unparam // they share one type
+//nolint:unparam // they share one type
+func (z *zoo) answers() map[string]func(w *tickwire.World, argument string) any {
 	return map[string]func(w *tickwire.World, argument string) any{
 		"churn": func(_ *tickwire.World, on string) any {
 			z.churning = on == "on"
