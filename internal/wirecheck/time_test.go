@@ -204,8 +204,11 @@ func (b *bout) checkGhost(g *ghost, tick int) {
 				b.equal("the age of a press", age, 0)
 			}
 			field := func(name string) any {
-				if value[name] == true && value["Fire"] == true && from != tick && b.made[tick].value[name] == true {
-					return b.made[from].value[name] // gained from the input that it stands in for
+				// A late press gains the bools of the input that it stands in for, which may be a repeated one.
+				for other := from - b.grace(); value[name] == true && value["Fire"] == true && from != tick && other <= tick; other++ {
+					if b.made[other].value[name] == true {
+						return b.made[from].value[name]
+					}
 				}
 				return value[name]
 			}
