@@ -11,9 +11,12 @@ import (
 	"github.com/tickwire/tickwire/internal/link"
 )
 
-// Config holds a game's settings. The zero value works. Only the server's
+// Config holds a game's settings. The zero value works. But for Version, only the server's
 // Config counts; a client learns what it needs on joining.
 type Config struct {
+	// Version names this build of the game, in up to 64 bytes. A client that has one
+	// joins only rooms of the same, and is otherwise told to update.
+	Version string
 	// TickRate is the steps in a second, from 1 to 128. The default is 30.
 	TickRate int
 	// SendRate is in how many of those the server sends, from a sixteenth of
@@ -92,6 +95,7 @@ func (c Config) withDefaults() (Config, error) {
 	}
 	return c, errors.Join(
 		checkCadence(c.timeRules().cadence),
+		checkRange("the length of Config.Version", len(c.Version), 0, 64),
 		checkRange("Config.Prediction", c.Prediction, PredictedByOwner, Unpredicted),
 		checkRange("Config.MaxRewind", c.MaxRewind, 0, maxRewind),
 		checkRange("Config.Extrapolation", c.Extrapolation, 0, maxBlend),

@@ -24,11 +24,15 @@ const (
 	Overwhelmed                     // reliable messages for the client piled up
 	Flooding                        // the client ignored Config.MessageRate
 	ProtocolError                   // the other side sent nonsense
+	Moved                           // the player or the room is elsewhere; a client follows by itself
+	Crashed                         // the room's game code panicked, or never returned
+	Ended                           // the game closed the room
+	Banned                          // the player may not join
 )
 
 var reasonNames = [...]string{
 	"closed for an unknown reason", "left", "kicked", "timed out", "server closed", "replaced by a newer connection",
-	"server full", "refused", "incompatible", "overwhelmed", "flooding", "protocol error",
+	"server full", "refused", "incompatible", "overwhelmed", "flooding", "protocol error", "moved", "the room crashed", "ended", "banned",
 }
 
 func (r Reason) String() string {

@@ -70,6 +70,9 @@ func checkName(what, name string) error {
 // Name returns the game's name.
 func (g *Game) Name() string { return g.schema.Game }
 
+// Version returns Config.Version.
+func (g *Game) Version() string { return g.config.Version }
+
 // TickRate returns the steps in a second of a server of the game.
 func (g *Game) TickRate() int { return g.config.TickRate }
 
