@@ -60,6 +60,8 @@ type Client struct {
 	// redial starts another connection, and impair changes its conditions.
 	redial func(core driver.Client, pass string)
 	impair func(impair.Conditions)
+	// room gives its id and code.
+	room func() (id, code string)
 
 	game *Game
 	// adoptGeneric stands in for a game. A browser's build that cannot lack one leaves it out.
@@ -161,6 +163,7 @@ func (c *Client) Poll() error {
 	c.redialIfDue(now)
 	(*clientCore)(c).watch(now)
 	c.replicate()
+	c.forgetLaterTicks()
 	due, why, newest := c.keepTime(now), c.why, c.heard
 	running := why == nil && c.replicator.hasGlobals
 	if running {

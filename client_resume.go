@@ -2,8 +2,10 @@ package tickwire
 
 import (
 	"cmp"
+	"errors"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/dial"
 	"github.com/tickwire/tickwire/internal/driver"
 )
 
@@ -11,7 +13,12 @@ const (
 	// maxPass bounds the text of a ticket in the welcome.
 	maxPass = 1024
 	// The wait between attempts to resume doubles from the one to the other.
-	firstRetry, lastRetry = 250 * time.Millisecond, 2 * time.Second
+	firstRetry, lastRetry = 250 * time.Millisecond, time.Second
+	// movePatience is the least time that a client looks for a room that it was told has moved.
+	movePatience = 30 * time.Second
+	// maxRefusals is how often a transport may refuse before that is believed: the room
+	// may have moved, or its server come back, just after the client had asked where it is.
+	maxRefusals = 3
 )
 
 // resumer carries a client from a dropped connection to the next. It is under the client's lock.
@@ -23,6 +30,9 @@ type resumer struct {
 	dropped           *Disconnect
 	deadline, retryAt time.Duration
 	backoff           time.Duration
+	// refusals counts the transports' since the drop. Final is set by a refusal over HTTP.
+	refusals int
+	final    bool
 	// attempt numbers the connections, and dialling says that one is under way.
 	attempt  int
 	dialling bool
@@ -30,9 +40,11 @@ type resumer struct {
 	earlier ClientStats
 }
 
-// Resuming reports whether the connection has dropped and the client is making
-// another, as the same player. Meanwhile Poll returns nil, the world has none of the
-// server's entities, and sending returns [ErrNotConnected].
+// Resuming reports whether the connection has dropped, or the player or their room has
+// moved, and the client is making another, as the same player. Meanwhile Poll returns nil,
+// the world has none of the server's entities, and sending returns [ErrNotConnected].
+//
+// The world that follows may be another room's, or an earlier save: keep no handle, Const or tick number across it.
 func (c *Client) Resuming() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -45,19 +57,28 @@ func (c *Client) resume(why *Disconnect) *Disconnect {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	r, now := &c.resumer, c.now()
+	lost := why.Reason == TimedOut || why.Reason == Moved
+	if r.dropped == nil {
+		r.deadline, r.refusals = now+r.patience, 0
+	}
+	if why.Reason == Moved {
+		r.deadline = max(r.deadline, now+movePatience)
+	} else if why.Reason == Refused {
+		r.refusals++
+	}
 	switch {
-	case c.closed && why.Reason == TimedOut:
+	case c.closed && lost:
 		c.why = &Disconnect{Reason: Left}
-	case r.dropped == nil && why.Reason == TimedOut && r.pass != "" && c.redial != nil:
-		r.dropped, r.deadline, r.backoff = why, now+r.patience, 0
+	case r.dropped == nil && lost && r.pass != "" && c.redial != nil:
+		r.dropped, r.backoff = why, 0
 		c.startOver(now)
-	case r.dropped == nil:
-	case why.Reason == TimedOut && now < r.deadline:
+	case r.dropped == nil || !lost && why.Reason != Refused:
+	case !r.final && !c.closed && r.refusals < maxRefusals && now < r.deadline:
 		r.backoff = min(max(2*r.backoff, firstRetry), lastRetry)
 		c.startOver(now)
-	case why.Reason == TimedOut:
+	case lost || r.final:
 		c.why = newDisconnect(TimedOut, "could not resume: "+cmp.Or(why.Detail, "the server is silent"))
-	case why.Reason == Refused:
+	default:
 		c.why = newDisconnect(TimedOut, "could not resume: the seat is gone, by the end of the grace, a kick, a newer connection or a restart")
 	}
 	if c.why != nil {
@@ -76,8 +97,18 @@ func (c *Client) startOver(now time.Duration) {
 	c.session, c.replicator, c.verdicts = session{peer: peer{tracer: c.tracer}}, replicator{}, verdicts{}
 	c.sorter, c.requests.nextID = sorter{handled: c.firstNumber}, c.firstNumber
 	c.predictor.restart()
-	w.records[0].slot, w.controlled = 0, Entity{}
+	c.step.Dt = 0 // so that the next welcome's rate and seed are taken
+	w.records[0].slot, w.records[0].since, w.controlled = 0, 0, Entity{}
 	clear(w.constants)
+}
+
+// forgetLaterTicks lets time go back, when the first state after resuming is of an
+// earlier tick than the client has seen. Until then the old clocks stand still.
+func (c *Client) forgetLaterTicks() {
+	if c.resumer.dropped != nil && c.why == nil && c.replicator.hasGlobals && c.heard.tick < c.shownTick {
+		c.clock, c.shownTick, c.step.Number = Clock{}, 0, 0
+		c.display.restart()
+	}
 }
 
 // redialIfDue starts an attempt, outside the lock since it may call the core at once.
@@ -136,9 +167,14 @@ func (a attempt) Upkeep() {
 
 func (a attempt) Fail(err error) {
 	defer a.c.mu.Unlock()
-	if a.enter() {
-		a.c.fail(err)
+	if !a.enter() {
+		return
 	}
+	if refusal, ok := errors.AsType[*dial.Refusal](err); ok {
+		a.c.resumer.final = true
+		a.c.close(a.c.now(), newDisconnect(Reason(refusal.Reason), refusal.Detail))
+	}
+	a.c.fail(err)
 }
 
 func (a attempt) Abandon() {
@@ -153,6 +189,8 @@ func (a attempt) Progress() (joined bool, err error) {
 	switch {
 	case !a.enter():
 		return false, driver.ErrTimeout
+	case a.c.why != nil && a.c.why.Reason == Moved && a.c.resumer.pass != "":
+		return true, nil // Poll will follow
 	case a.c.why != nil:
 		return a.c.joined(), a.c.why
 	}

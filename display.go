@@ -88,6 +88,14 @@ func (d *display) disturb(w *World, index int32) {
 	d.stir(w, index)
 }
 
+// restart forgets the clocks, and how the world-wide values looked by them.
+func (d *display) restart() {
+	d.askedAt, d.now = 0, Clock{}
+	for _, column := range d.columns {
+		column.rest(0)
+	}
+}
+
 func (c *Client) refreshDisplay() {
 	d := &c.display
 	if d.before, d.now = d.now, c.clock; len(d.columns) > 0 {

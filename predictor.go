@@ -51,7 +51,7 @@ func (p *predictor) restart() {
 		j.undo(p.world, p.confirmed) // local state too, since the next connection may run those ticks again
 		j.trim(never)
 	}
-	p.tick, p.group = 0, group{spells: p.spells}
+	p.tick, p.confirmed, p.settled, p.group = 0, 0, 0, group{spells: p.spells}
 }
 
 // run corrects the prediction if there is cause, and takes it on to a tick.

@@ -19,16 +19,16 @@ import (
 
 // server is where a client plays.
 type server struct {
-	Options
 	// base ends with a slash.
-	base string
+	base      string
+	transport driver.Transport
 }
 
-func find(_ context.Context, options Options) (*server, error) {
-	addr, page := options.Addr, js.Global().Get("location")
+func find(addr string, transport driver.Transport) (server, error) {
+	page := js.Global().Get("location")
 	switch {
-	case options.Transport != 0 && options.Transport != driver.WebSocket && options.Transport != driver.WebTransport:
-		return nil, errors.New("a browser's transport must be WebSocket or WebTransport")
+	case transport != 0 && transport != driver.WebSocket && transport != driver.WebTransport:
+		return server{}, errors.New("a browser's transport must be WebSocket or WebTransport")
 	case addr == "" && page.Truthy():
 		addr = page.Get("origin").String()
 	case strings.Contains(addr, "://"):
@@ -37,36 +37,46 @@ func find(_ context.Context, options Options) (*server, error) {
 	default:
 		addr = "http://" + addr
 	}
-	var url js.Value
-	if browser.Try(func() { url = js.Global().Get("URL").New(addr) }) != nil || !strings.HasPrefix(url.Get("origin").String(), "http") {
-		return nil, errors.New("the address must be a host and a port, like 127.0.0.1:7777, or an http or https URL")
+	if addr = baseOf(addr); addr == "" {
+		return server{}, errors.New("the address must be a host and a port, like 127.0.0.1:7777, or an http or https URL")
 	}
-	return &server{options, url.Get("origin").String() + strings.TrimSuffix(url.Get("pathname").String(), "/") + "/"}, nil
+	return server{addr, transport}, nil
 }
 
-func (s *server) fetchTicket(ctx context.Context) (string, error) {
-	where, request := s.JoinURL, map[string]any{"method": "POST"}
-	if where == "" {
-		where = s.base + "join?game=" + js.Global().Call("encodeURIComponent", s.Game).String()
+// baseOf returns an http or https URL with no user, query or fragment, or "".
+func baseOf(address string) string {
+	var url js.Value
+	if browser.Try(func() { url = js.Global().Get("URL").New(address) }) != nil || !strings.HasPrefix(text(url, "protocol"), "http") || text(url, "origin") == "null" {
+		return ""
 	}
-	if s.Token != "" {
-		request["headers"] = map[string]any{"Authorization": "Bearer " + s.Token}
+	return text(url, "origin") + strings.TrimSuffix(text(url, "pathname"), "/") + "/"
+}
+
+func (*server) reached(*joinReply) {}
+
+func escape(text string) string { return js.Global().Call("encodeURIComponent", text).String() }
+
+// redacted has nothing to hide: a browser fetches no URL with a password.
+func redacted(url string) string { return url }
+
+// post asks for a ticket, with a bearer token or with a pass.
+func post(ctx context.Context, url, token, pass string) (*joinReply, error) {
+	request := map[string]any{"method": "POST"}
+	if token != "" {
+		request["headers"] = map[string]any{"Authorization": "Bearer " + token}
 	}
-	body, status, err := fetch(ctx, where, request)
-	if err != nil {
-		return "", fmt.Errorf("ask for a ticket: %w", err)
+	if pass != "" {
+		request["body"], request["redirect"] = pass, "error" // a redirect could take it where no base may
 	}
-	reply := joinReply{Ticket: text(body, "ticket"), Error: text(body, "error")}
+	body, status, err := fetch(ctx, url, request)
+	reply := &joinReply{
+		Ticket: text(body, "ticket"), Room: text(body, "room"), Code: text(body, "code"), Server: text(body, "server"),
+		Others: texts(member(body, "others"), maxOthers), Error: text(body, "error"), status: status,
+	}
 	if reason := member(body, "reason"); reason.Type() == js.TypeNumber {
 		reply.Reason = reason.Int()
 	}
-	switch {
-	case reply.Error != "":
-		return "", reply.refusal()
-	case reply.Ticket == "":
-		return "", notAServer(where, status, "no ticket")
-	}
-	return reply.Ticket, nil
+	return reply, err
 }
 
 // fetch gives undefined for a body that is not JSON.
@@ -98,12 +108,20 @@ func text(object js.Value, name string) string {
 	return ""
 }
 
+// texts returns the first few of a list.
+func texts(list js.Value, most int) (all []string) {
+	for len(all) < most && text(list, strconv.Itoa(len(all))) != "" {
+		all = append(all, list.Index(len(all)).String())
+	}
+	return all
+}
+
 func (s *server) connect(ctx context.Context, core driver.Client, ticket string, conditions impair.Conditions, patience time.Duration) (connection, error) {
 	open := s.openWebSocket
 	switch {
-	case s.Transport == driver.WebTransport:
+	case s.transport == driver.WebTransport:
 		open = s.openWebTransport
-	case s.Transport == 0 && browser.HasWebTransport():
+	case s.transport == 0 && browser.HasWebTransport():
 		open = carrier.Either(s.openWebTransport, s.openWebSocket)
 	}
 	return connectWeb(ctx, core, open, ticket, conditions, patience)
@@ -126,9 +144,5 @@ func (s *server) openWebTransport(ctx context.Context) (carrier.ClientConn, erro
 		return nil, fmt.Errorf("%s does not offer WebTransport", s.base)
 	}
 	const maxHashes = 8
-	var hashes []string
-	for list := member(offered, "hashes"); len(hashes) < maxHashes && text(list, strconv.Itoa(len(hashes))) != ""; {
-		hashes = append(hashes, list.Index(len(hashes)).String())
-	}
-	return browser.OpenWebTransport(ctx, text(offered, "url"), decodeHashes(hashes))
+	return browser.OpenWebTransport(ctx, text(offered, "url"), decodeHashes(texts(member(offered, "hashes"), maxHashes)))
 }

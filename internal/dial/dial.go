@@ -1,5 +1,5 @@
 // Package dial gets a client its ticket and its transport, natively or in a
-// browser, and another transport when it resumes.
+// browser, and follows its room to another node when it resumes.
 package dial
 
 import (
@@ -16,14 +16,20 @@ import (
 	"github.com/tickwire/tickwire/internal/impair"
 )
 
-// patience is how long a server has to answer at each stage of joining.
-const patience = 10 * time.Second
+const (
+	// patience is how long a server has to answer at each stage of joining.
+	patience = 10 * time.Second
+	// briefly is how long the first asking after a drop waits, and any try of the bare pass.
+	// Each may be waiting on the dead while the other would work.
+	briefly = 1500 * time.Millisecond
+)
 
 // Options are the root package's.
 type Options struct {
-	Addr, Game, Ticket, JoinURL, Token string
-	Transport                          driver.Transport
-	Conditions                         impair.Conditions
+	Choice
+	Addr, Ticket, JoinURL, Token string
+	Transport                    driver.Transport
+	Conditions                   impair.Conditions
 }
 
 // connection is a transport that has joined.
@@ -36,11 +42,21 @@ type connection interface {
 
 // Dialer holds one client's connections, one after another.
 type Dialer struct {
-	server  *server
+	options Options
 	current atomic.Pointer[connection]
 	running sync.WaitGroup
 
+	// dialling makes attempts take turns, and guards what they learn.
+	dialling sync.Mutex
+	// first is the server that was dialled, and server the one that has the room.
+	first, server server
+	// known are the bases to ask after a drop, the likeliest first.
+	known []string
+	// failing is set once an attempt to resume has failed.
+	failing bool
+
 	mu         sync.Mutex
+	room, code string
 	conditions impair.Conditions
 	// giveUp ends the attempt to resume that is under way.
 	giveUp context.CancelFunc
@@ -48,26 +64,33 @@ type Dialer struct {
 
 // Join returns once the core has joined.
 func Join(ctx context.Context, core driver.Client, options Options) (*Dialer, error) {
-	if err := cmp.Or(options.Conditions.Validate(), ctx.Err()); err != nil {
+	ticket := options.Ticket
+	if err := cmp.Or(options.Conditions.Validate(), options.check(ticket != ""), ctx.Err()); err != nil {
 		return nil, err
 	}
-	s, err := find(ctx, options)
+	first, err := find(options.Addr, options.Transport)
 	if err != nil {
 		return nil, err
 	}
-	ticket := options.Ticket
+	d := &Dialer{options: options, first: first, server: first, known: []string{first.base}, conditions: options.Conditions, giveUp: func() {}}
 	if ticket == "" {
-		if ticket, err = s.fetchTicket(ctx); err != nil {
+		if ticket, err = d.askToJoin(ctx); err != nil {
 			return nil, err
 		}
 	}
-	conn, err := s.connect(ctx, core, ticket, options.Conditions, patience)
+	conn, err := d.server.connect(ctx, core, ticket, options.Conditions, patience)
 	if err != nil {
 		return nil, err
 	}
-	d := &Dialer{server: s, conditions: options.Conditions, giveUp: func() {}}
 	d.adopt(conn, options.Conditions)
 	return d, nil
+}
+
+// Room returns what the last answer said of the room.
+func (d *Dialer) Room() (id, code string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.room, d.code
 }
 
 func (d *Dialer) adopt(conn connection, dialledWith impair.Conditions) {
@@ -89,15 +112,37 @@ func (d *Dialer) Redial(core driver.Client, pass string) {
 	conditions := d.conditions
 	d.running.Go(func() {
 		defer cancel()
-		conn, err := d.server.connect(ctx, core, pass, conditions, driver.ResumePatience)
-		if err == nil {
+		conn, err := d.rejoin(ctx, core, pass, conditions)
+		_, final := errors.AsType[*Refusal](err)
+		_, told := errors.AsType[driver.Failure](err)
+		switch {
+		case err == nil:
 			d.adopt(conn, conditions)
-		} else if _, told := errors.AsType[driver.Failure](err); told {
+		case final || told:
 			core.Fail(err)
-		} else {
+		default:
 			core.Fail(driver.Failure{Kind: driver.ErrTimeout, Detail: err.Error()})
 		}
 	})
+}
+
+// rejoin connects where the nodes say, or if none answers tries the pass where the room was.
+func (d *Dialer) rejoin(ctx context.Context, core driver.Client, pass string, conditions impair.Conditions) (conn connection, err error) {
+	d.dialling.Lock()
+	defer d.dialling.Unlock()
+	wait := briefly
+	if d.failing {
+		wait = driver.ResumePatience
+	}
+	ticket, err := d.askToRejoin(ctx, pass, wait)
+	switch {
+	case err == nil:
+		conn, err = d.server.connect(ctx, core, ticket, conditions, driver.ResumePatience)
+	case errors.Is(err, errSilent) && ctx.Err() == nil:
+		conn, err = d.server.connect(ctx, core, pass, conditions, briefly)
+	}
+	d.failing = err != nil
+	return conn, err
 }
 
 // Pull hands the core what waits for it.

@@ -27,28 +27,28 @@ const fallbackPatience = 1500 * time.Millisecond
 
 // server is where a client plays.
 type server struct {
-	Options
-	base *url.URL
-	// candidates are its UDP addresses.
+	// base ends with a slash.
+	base      string
+	transport driver.Transport
+	// udp is the host and port that were dialled. For a URL there are none: behind a proxy, UDP is elsewhere.
+	udp string
+	// remote is the address that has answered over HTTP.
+	remote string
+	// candidates are its UDP addresses, once they are known.
 	candidates []netip.AddrPort
 }
 
-func find(ctx context.Context, options Options) (s *server, err error) {
-	s = &server{Options: options}
-	isURL := strings.Contains(options.Addr, "://")
-	if s.base, err = parseAddr(options.Addr, isURL); err != nil {
-		return nil, err
+func find(addr string, transport driver.Transport) (s server, err error) {
+	isURL := strings.Contains(addr, "://")
+	base, err := parseAddr(addr, isURL)
+	if err != nil {
+		return s, err
 	}
-	switch options.Transport {
-	case 0, driver.UDP:
-		udp := offer{UDP: s.base.Host}
-		if isURL { // behind a proxy, UDP is elsewhere
-			if udp, err = s.fetchOffer(ctx); err != nil {
-				return nil, err
-			}
-		}
-		s.candidates, err = resolve(ctx, udp.UDP)
-	case driver.WebSocket:
+	if s = (server{base: withSlash(base), transport: transport}); !isURL {
+		s.udp = base.Host
+	}
+	switch transport {
+	case 0, driver.UDP, driver.WebSocket:
 	case driver.WebTransport:
 		if carrier.OpenWebTransport == nil {
 			err = errors.New(`for WebTransport, import _ "github.com/tickwire/tickwire/webtransport"`)
@@ -58,6 +58,20 @@ func find(ctx context.Context, options Options) (s *server, err error) {
 	}
 	return s, err
 }
+
+// baseOf returns an http or https URL with no user, query or fragment, or "".
+func baseOf(text string) string {
+	base, err := parseAddr(text, true)
+	if err != nil {
+		return ""
+	}
+	base.User = nil
+	return withSlash(base)
+}
+
+func withSlash(base *url.URL) string { return strings.TrimSuffix(base.String(), "/") + "/" }
+
+func (s *server) reached(reply *joinReply) { s.remote = reply.remote }
 
 var errAddr = errors.New("the address must be a host and a port from 1 to 65535, like 127.0.0.1:7777, or an http or https URL")
 
@@ -74,7 +88,7 @@ func parseAddr(addr string, isURL bool) (*url.URL, error) {
 	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Hostname() == "" {
 		return nil, errAddr
 	}
-	base.RawQuery, base.Fragment = "", ""
+	base.RawQuery, base.ForceQuery, base.Fragment = "", false, ""
 	return base, nil
 }
 
@@ -91,35 +105,54 @@ func splitAddr(addr string) (host string, port uint16, err error) {
 	return host, uint16(number), nil
 }
 
-func resolve(ctx context.Context, addr string) (candidates []netip.AddrPort, err error) {
-	host, port, err := splitAddr(addr)
+// resolve finds the server's UDP addresses.
+func (s *server) resolve(ctx context.Context, patience time.Duration) (err error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	offered := offer{UDP: s.udp}
+	if s.udp == "" {
+		if offered, err = s.fetchOffer(ctx); err != nil {
+			return err
+		}
+	}
+	host, port, err := splitAddr(offered.UDP)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	addrs, err := net.DefaultResolver.LookupNetIP(ctx, "ip", host)
 	for _, a := range addrs {
-		candidates = append(candidates, netip.AddrPortFrom(a.Unmap(), port))
+		candidate := netip.AddrPortFrom(a.Unmap(), port)
+		if candidate.String() == s.remote { // a name may have addresses that the server does not listen on
+			s.candidates = []netip.AddrPort{candidate}
+			break
+		}
+		s.candidates = append(s.candidates, candidate)
 	}
-	return candidates, err
+	return err
 }
 
 func (s *server) connect(ctx context.Context, core driver.Client, ticket string, conditions impair.Conditions, patience time.Duration) (connection, error) {
-	if s.candidates != nil {
-		return s.connectUDP(ctx, core, ticket, conditions, patience)
+	if s.transport == driver.WebSocket || s.transport == driver.WebTransport {
+		return connectWeb(ctx, core, s.open, ticket, conditions, patience)
 	}
-	return connectWeb(ctx, core, s.open, ticket, conditions, patience)
+	if s.candidates == nil {
+		if err := s.resolve(ctx, patience); err != nil {
+			return nil, err
+		}
+	}
+	return s.connectUDP(ctx, core, ticket, conditions, patience)
 }
 
 func (s *server) open(ctx context.Context) (carrier.ClientConn, error) {
-	if s.Transport == driver.WebSocket {
-		return ws.Dial(ctx, s.base.JoinPath(carrier.Route).String())
+	if s.transport == driver.WebSocket {
+		return ws.Dial(ctx, s.base+carrier.Route)
 	}
 	offered, err := s.fetchOffer(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if offered.WebTransport.URL == "" {
-		return nil, fmt.Errorf("%s does not offer WebTransport", s.base.Redacted())
+		return nil, fmt.Errorf("%s does not offer WebTransport", redacted(s.base))
 	}
 	return carrier.OpenWebTransport(ctx, offered.WebTransport.URL, decodeHashes(offered.WebTransport.Hashes))
 }
@@ -139,13 +172,13 @@ func (s *server) connectUDP(ctx context.Context, core driver.Client, text string
 			wait = patience
 		}
 		transport, err := realtime.Dial(ctx, core, s.candidates[i], ticket, conditions, wait+3*conditions.RTT)
-		_, silent := errors.AsType[native.NoAnswer](err)
+		_, unanswered := errors.AsType[native.NoAnswer](err)
 		_, unreachable := errors.AsType[*net.OpError](err)
 		switch {
 		case err == nil:
 			return transport, nil
-		case (silent || unreachable) && !last:
-		case silent:
+		case (unanswered || unreachable) && !last:
+		case unanswered:
 			return nil, driver.Failure{Kind: driver.ErrTimeout, Detail: err.Error()}
 		default:
 			return nil, err

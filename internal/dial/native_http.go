@@ -7,70 +7,70 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptrace"
-	"net/netip"
 	"net/url"
-	"slices"
+	"strings"
+	"sync/atomic"
 )
 
-func (s *server) fetchTicket(ctx context.Context) (string, error) {
-	where := s.JoinURL
-	if own := s.base.JoinPath("join"); where == "" {
-		if s.Game != "" {
-			own.RawQuery = url.Values{"game": {s.Game}}.Encode()
-		}
-		where = own.String()
+func escape(text string) string { return url.QueryEscape(text) }
+
+// redacted hides a URL's password.
+func redacted(where string) string {
+	if parsed, err := url.Parse(where); err == nil {
+		return parsed.Redacted()
 	}
-	var answered netip.AddrPort
+	return where
+}
+
+// post asks for a ticket, with a bearer token or with a pass.
+func post(ctx context.Context, where, token, pass string) (*joinReply, error) {
+	var remote atomic.Value
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(info httptrace.GotConnInfo) {
-		if remote, ok := info.Conn.RemoteAddr().(*net.TCPAddr); ok {
-			answered = netip.AddrPortFrom(remote.AddrPort().Addr().Unmap(), uint16(remote.Port))
-		}
+		remote.Store(info.Conn.RemoteAddr().String())
 	}})
-	var reply joinReply
-	stranger, err := fetch(ctx, http.MethodPost, where, s.Token, &reply)
-	switch {
-	case err != nil:
-		return "", fmt.Errorf("ask for a ticket: %w", err)
-	case reply.Error != "":
-		return "", reply.refusal()
-	case reply.Ticket == "":
-		return "", stranger("no ticket")
-	case slices.Contains(s.candidates, answered): // a name may have addresses that the server does not listen on
-		s.candidates = []netip.AddrPort{answered}
-	}
-	return reply.Ticket, nil
+	reply := &joinReply{}
+	status, err := fetch(ctx, http.MethodPost, where, token, pass, reply)
+	reply.status = status
+	reply.remote, _ = remote.Load().(string)
+	return reply, err
 }
 
 func (s *server) fetchOffer(ctx context.Context) (offered offer, err error) {
-	stranger, err := fetch(ctx, http.MethodGet, s.base.JoinPath("transports").String(), "", &offered)
+	where := s.base + "transports"
+	status, err := fetch(ctx, http.MethodGet, where, "", "", &offered)
 	switch {
 	case err != nil:
 		return offered, fmt.Errorf("ask for the transports: %w", err)
 	case offered.UDP == "":
-		return offered, stranger("no transports")
+		return offered, notAServer(where, status, "no transports")
 	}
 	return offered, nil
 }
 
-// fetch fills in what it can of a reply, and returns how to complain of what that lacks.
-func fetch(ctx context.Context, method, where, token string, reply any) (stranger func(lack string) error, err error) {
+// fetch fills in what it can of a reply.
+func fetch(ctx context.Context, method, where, token, pass string, reply any) (status int, err error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, method, where, nil)
+	request, err := http.NewRequestWithContext(ctx, method, where, strings.NewReader(pass))
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
 	if request.Close = true; token != "" {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}
-	response, err := http.DefaultClient.Do(request)
+	client := *http.DefaultClient
+	if pass != "" {
+		request.Header.Set("Content-Type", "text/plain")
+		// A redirect could take the pass where no base may.
+		client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	}
+	response, err := client.Do(request)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
 	defer func() { _ = response.Body.Close() }()
 	_ = json.NewDecoder(io.LimitReader(response.Body, maxReply)).Decode(reply)
-	return func(lack string) error { return notAServer(request.URL.Redacted(), response.StatusCode, lack) }, nil
+	return response.StatusCode, nil
 }

@@ -3,23 +3,60 @@ package dial
 import (
 	"encoding/hex"
 	"fmt"
+	"math"
 	"strings"
-
-	"github.com/tickwire/tickwire/internal/driver"
 )
 
 // maxReply bounds an answer over HTTP.
 const maxReply = 16 << 10
 
-// joinReply is what /join answers.
+// joinReply is what /join and /rejoin answer.
 type joinReply struct {
-	Ticket, Error string
-	Reason        int
+	Ticket, Room, Code, Server string
+	Others                     []string
+	Error                      string
+	Reason                     int
+
+	status int
+	// base is the node that was asked, and remote the address that answered, if that is known.
+	base, remote string
 }
 
-func (r joinReply) refusal() error {
-	const full, incompatible = 6, 8 // as on the wire
-	return driver.Failure{Kind: map[int]error{full: driver.ErrFull, incompatible: driver.ErrIncompatible}[r.Reason], Detail: r.Error}
+// The ranks of an answer to /rejoin, from the least use to the most.
+const (
+	silent = iota
+	busy
+	refused
+	granted
+)
+
+func (r *joinReply) rank() int {
+	const unavailable = 503
+	switch {
+	case r.Error != "" && r.status == unavailable:
+		return busy
+	case r.Error != "":
+		return refused
+	case r.Ticket != "":
+		return granted
+	}
+	return silent // a proxy's page of error is no node's answer
+}
+
+// Refusal is a server's "no" over HTTP. Its reason is as on the wire.
+type Refusal struct {
+	Reason uint8
+	Detail string
+}
+
+func (r *Refusal) Error() string { return r.Detail }
+
+func (r *joinReply) refusal() error {
+	const plain = 7
+	if r.Reason < 1 || r.Reason > math.MaxUint8 {
+		return &Refusal{plain, r.Error}
+	}
+	return &Refusal{uint8(r.Reason), r.Error}
 }
 
 // offer is what /transports answers.
@@ -42,7 +79,7 @@ func decodeHashes(texts []string) (hashes [][]byte) {
 
 func notAServer(url string, status int, lack string) error {
 	const badRequest = 400
-	if status == badRequest && strings.HasPrefix(url, "http:") {
+	if url = redacted(url); status == badRequest && strings.HasPrefix(url, "http:") {
 		return fmt.Errorf("%s answered with status %d and %s; if the server has a certificate, dial its https URL", url, status, lack)
 	}
 	return fmt.Errorf("%s answered with status %d and %s; is it a tickwire server?", url, status, lack)

@@ -1,0 +1,71 @@
+package dial
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+)
+
+// Choice says which room a client asks for. Its fields are the root package's DialOptions'.
+type Choice struct {
+	Game, Version, Room, Code string
+	Create, Private, Spectate bool
+	Capacity                  int
+	Properties                map[string]string
+}
+
+func (c *Choice) check(hasTicket bool) error {
+	named, matched := c.Room != "" || c.Code != "", len(c.Properties) > 0
+	problem := ""
+	switch {
+	case c.Room != "" && c.Code != "" || named && c.Create:
+		problem = "give only one of Room, Code and Create"
+	case !c.Create && (c.Private || c.Capacity != 0):
+		problem = "Private and Capacity describe a new room, so they need Create"
+	case c.Capacity < 0:
+		problem = "Capacity is negative"
+	case named && matched:
+		problem = "Properties choose or describe a room, so they cannot go with Room or Code"
+	case c.Create && c.Spectate:
+		problem = "a spectator cannot Create a room"
+	case hasTicket && (named || matched || c.Create || c.Spectate):
+		problem = "a Ticket names its room and seat, so it cannot go with Room, Code, Create, Spectate or Properties"
+	default:
+		return nil
+	}
+	return errors.New(problem)
+}
+
+// addTo puts the choice after any query that a URL has.
+func (c *Choice) addTo(url string) string {
+	url, _, _ = strings.Cut(url, "#")
+	add := func(name, value string) {
+		if strings.Contains(url, "?") {
+			url += "&"
+		} else {
+			url += "?"
+		}
+		url += escape(name) + "=" + escape(value)
+	}
+	for _, p := range [...]struct {
+		name, value string
+		wanted      bool
+	}{
+		{"game", c.Game, true},
+		{"version", c.Version, true},
+		{"room", c.Room, true},
+		{"code", c.Code, true},
+		{"create", "1", c.Create},
+		{"private", "1", c.Private},
+		{"capacity", strconv.Itoa(c.Capacity), c.Capacity > 0},
+		{"spectate", "1", c.Spectate},
+	} {
+		if p.wanted && p.value != "" {
+			add(p.name, p.value)
+		}
+	}
+	for name, value := range c.Properties {
+		add("p."+name, value)
+	}
+	return url
+}
