@@ -68,6 +68,14 @@ func (p *storedPlayer) load() snapshot.Player {
 	}
 }
 
+func storeNames(names []string) []cbor.ByteString {
+	stored := make([]cbor.ByteString, len(names))
+	for i, name := range names {
+		stored[i] = cbor.ByteString(name)
+	}
+	return stored
+}
+
 func handle(index, generation uint32) snapshot.Handle {
 	return snapshot.Handle{Index: index, Generation: generation}
 }

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/fxamacker/cbor/v2"
-
 	"github.com/tickwire/tickwire/internal/snapshot"
 )
 
@@ -36,11 +34,7 @@ func Encode(shape *snapshot.Shape, w *snapshot.World) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		names := make([]cbor.ByteString, len(t.Names))
-		for i, name := range t.Names {
-			names[i] = cbor.ByteString(name)
-		}
-		doc.Tables = append(doc.Tables, storedTable{Name: t.Name, Type: description, Names: names, Values: values})
+		doc.Tables = append(doc.Tables, storedTable{Name: t.Name, Type: description, Names: storeNames(t.Names), Values: values})
 	}
 	return toCBOR.Marshal(&doc)
 }
