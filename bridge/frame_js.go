@@ -22,6 +22,7 @@ const (
 	commanded          // id, from, data
 	replied            // serial, value or nothing
 	failed             // serial or 0, error
+	entered            // the room's id and code
 	ended              // status, the controlled entity's serial, figures
 )
 
@@ -41,6 +42,8 @@ type frame struct {
 	order   []*mirror
 	globals mirror
 	serial  int
+	// resuming is as of the last frame.
+	resuming bool
 	// newest and seen are scratch space.
 	newest, seen plain.Writer
 }
@@ -79,12 +82,14 @@ func (f *frame) start(s *session) {
 	s.client.OnRefusal(func(r *tickwire.Refusal) { f.settle(0, nil, nil, r) })
 }
 
-// describe gives the player, and the types that later frames go by.
+// describe gives the player, the room, and the types that later frames go by.
 func (f *frame) describe() []byte {
 	w, all := &f.newest, f.s.Schema()
 	w.Reset()
 	w.Text(f.s.client.PlayerID())
 	w.Numbers(float64(f.s.client.Stats().Transport))
+	w.Text(f.s.client.RoomID())
+	w.Text(f.s.client.RoomCode())
 	var results []*schema.Layout
 	for _, call := range all.Calls {
 		results = append(results, &schema.Layout{Name: call.Name, Type: call.Result.Type})
@@ -218,6 +223,12 @@ func (f *frame) end(closed error) []byte {
 	} else if c.Resuming() {
 		status = 1
 	}
+	if f.resuming && status == 0 {
+		f.Numbers(entered)
+		f.Text(c.RoomID())
+		f.Text(c.RoomCode())
+	}
+	f.resuming = status == 1
 	clock, stats := c.Clock(), c.Stats()
 	milliseconds := func(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 	f.Numbers(ended, status, float64(f.serialOf(c.Controlled())), float64(stats.Transport),

@@ -52,9 +52,15 @@ func join(game *tickwire.Game, page js.Value) (*session, error) {
 		return nil
 	}))
 	text := func(name string) string { return page.Get(name).String() }
+	properties := map[string]string{}
+	for i, list := 0, page.Get("properties"); i < list.Length(); i += 2 {
+		properties[list.Index(i).String()] = list.Index(i + 1).String()
+	}
 	client, asUntyped, err := driver.DialUntyped(ctx, game, text("url"), tickwire.DialOptions{
 		Transport: map[string]tickwire.Transport{"websocket": tickwire.WebSocket, "webtransport": tickwire.WebTransport}[text("transport")],
 		Ticket:    text("ticket"), JoinURL: text("joinUrl"), Token: text("token"), Conditions: conditionsOf(page.Get("conditions")),
+		Room: text("room"), Code: text("code"), Create: page.Get("create").Truthy(), Private: page.Get("private").Truthy(),
+		Capacity: page.Get("capacity").Int(), Properties: properties, Spectate: page.Get("spectate").Truthy(),
 	}, func() { page.Call("closed") })
 	if err != nil {
 		return nil, err

@@ -118,6 +118,13 @@ export interface Stats {
   readonly corrections: number;
 }
 
+/** Both are "" for a client that came with a `ticket`, until it has resumed. */
+export interface Room {
+  readonly id: string;
+  /** What others can join it by. */
+  readonly code: string;
+}
+
 export type Reason =
   | "left"
   | "kicked"
@@ -130,6 +137,10 @@ export type Reason =
   | "overwhelmed"
   | "flooding"
   | "protocol error"
+  | "moved"
+  | "crashed"
+  | "ended"
+  | "banned"
   | "unknown";
 
 /** The reasons, by their numbers on the wire. */
@@ -146,19 +157,24 @@ const reasons: readonly Reason[] = [
   "overwhelmed",
   "flooding",
   "protocol error",
+  "moved",
+  "crashed",
+  "ended",
+  "banned",
 ];
 
 /** The error that ends a connection, or an attempt at one. The detail may come from the server: show it as text. */
 export class Disconnect extends Error {
   override readonly name = "Disconnect";
-  readonly reason: Reason;
+  declare readonly reason: Reason;
+  declare readonly code: number;
+  declare readonly detail: string;
 
-  constructor(
-    readonly code: number,
-    readonly detail = "",
-  ) {
+  constructor(code: number, detail = "") {
     const reason = reasons[code] ?? "unknown";
     super(detail ? `${reason}: ${detail}` : reason);
+    this.code = code;
+    this.detail = detail;
     this.reason = reason;
   }
 }
@@ -166,13 +182,15 @@ export class Disconnect extends Error {
 /** The server's "no" to an event, command, request or proposal. */
 export class Refusal extends Error {
   override readonly name = "Refusal";
+  declare readonly what: string;
+  declare readonly target: EntityId;
+  declare readonly why: string;
 
-  constructor(
-    readonly what: string,
-    readonly target: EntityId,
-    readonly why: string,
-  ) {
+  constructor(what: string, target: EntityId, why: string) {
     super(`${what} was refused: ${why}`);
+    this.what = what;
+    this.target = target;
+    this.why = why;
   }
 }
 
@@ -192,7 +210,12 @@ export interface Client<G extends GameTypes = AnyGame> {
   /** The name that the server knows this player by. */
   readonly player: string;
   readonly transport: Transport;
-  /** While it is "resuming" there are no entities, and sending throws. */
+  /** After a move it is the new one by the time that the status is "connected" again. */
+  readonly room: Room;
+  /**
+   * While it is "resuming", after a drop or a move, there are no entities, and sending throws. The world that follows
+   * may be another, or an earlier save: keep no entity's id or tick number across it.
+   */
   readonly status: Status;
   /** Why it is "closed". */
   readonly disconnect: Disconnect | undefined;
@@ -251,11 +274,24 @@ export interface Client<G extends GameTypes = AnyGame> {
 export interface JoinOptions {
   /** The server's HTTP address. In a page the default is the page's own origin. */
   url?: string;
-  /** A ticket that the game's backend has minted. Without one, the client asks the server. */
+  /** The id of the room to join. With no `room`, `code` or `create`, it is any with the `properties`, which may be made. */
+  room?: string;
+  /** The code of the room to join. */
+  code?: string;
+  /** Makes a new room, with the `properties`. */
+  create?: boolean;
+  /** Keeps a new room from being listed or matched. */
+  private?: boolean;
+  /** How many may play in a new room, if fewer than the server allows. */
+  capacity?: number;
+  properties?: Record<string, string>;
+  /** Joins to watch, and takes no player's seat. */
+  spectate?: boolean;
+  /** A ticket that the game's backend has minted, which names its own room. Without one, the client asks the server. */
   ticket?: string;
-  /** Where to ask for a ticket instead. */
+  /** Where to ask for a ticket instead. It gets the choice of room as its query, and its answer may name another server. */
   joinUrl?: string;
-  /** Goes with that request, as a bearer token. */
+  /** Goes with that request alone, as a bearer token. */
   token?: string;
   /** Uses only this transport. The default is WebTransport, or failing that WebSocket. */
   transport?: Transport;

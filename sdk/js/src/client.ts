@@ -11,14 +11,17 @@ import {
   type Fields,
   type Hooks,
   type Remove,
+  type Room,
   type Stats,
   type Status,
   type Transport,
   type Values,
 } from "./api.js";
-import { Code, type Connection } from "./connection.js";
-import { type Dialer, resume } from "./joining.js";
+import { Code, isLost } from "./code.js";
+import type { Connection } from "./connection.js";
+import { join, Patience } from "./joining.js";
 import { checkConditions } from "./net/conditions.js";
+import type { Dialer } from "./net/locate.js";
 import type { Session, Setup } from "./session.js";
 import type { Cell } from "./world/entity.js";
 
@@ -30,8 +33,6 @@ enum Ms {
   ShortLife = 1000,
 }
 
-const hooks: readonly string[] = ["appear", "disappear", "status", "refusal"];
-
 export interface Settings extends Setup {
   conditions: Required<Conditions>;
 }
@@ -39,8 +40,8 @@ export interface Settings extends Setup {
 export class WireClient implements Client {
   status: Status = "connected";
   disconnect: Disconnect | undefined;
-  readonly entities: ReadonlyMap<string, Entity>;
-  readonly globals: Values<AnyGame>;
+  declare readonly entities: ReadonlyMap<string, Entity>;
+  declare readonly globals: Values<AnyGame>;
 
   #connection: Connection;
   #joinedAt = 0;
@@ -75,6 +76,10 @@ export class WireClient implements Client {
 
   get player(): string {
     return this.#session.welcome.player;
+  }
+
+  get room(): Room {
+    return this.#settings.room!;
   }
 
   get transport(): Transport {
@@ -129,11 +134,11 @@ export class WireClient implements Client {
     };
   }
 
-  /** Empties the world, and resumes if the connection only dropped. */
+  /** Empties the world, and resumes if the connection dropped or the player was moved. */
   #lose(why: Disconnect, now: number): void {
     const { welcome, world, outbox } = this.#session;
     const { signal } = this.#closing;
-    const resumes = why.code === Code.TimedOut && welcome.pass !== "" && !signal.aborted;
+    const resumes = isLost(why) && welcome.pass && !signal.aborted;
     this.status = resumes ? "resuming" : "closed";
     if (!resumes) this.disconnect = why;
     outbox.abandon(why);
@@ -142,9 +147,10 @@ export class WireClient implements Client {
     if (this.status !== "resuming") return;
     this.#settings.listeners.hooks.emit("status", "resuming");
     const atOnce = now - this.#joinedAt > Ms.ShortLife;
-    resume(this.#dial, welcome.pass, this.#settings, welcome.timeout + welcome.grace, atOnce, signal).then(
+    const time = Math.max(welcome.timeout + welcome.grace, why.code === Code.Moved ? Patience.Move : 0);
+    join(this.#dial, this.#settings, time, signal, atOnce).then(
       (connection) => this.#resumed(connection),
-      (error) => this.status === "closed" || this.#end(error instanceof Disconnect ? error : why),
+      (error) => this.status === "closed" || this.#end(error),
     );
   }
 
@@ -193,6 +199,7 @@ export class WireClient implements Client {
   }
 
   on<N extends keyof Hooks<AnyGame>>(hook: N, handle: Hooks<AnyGame>[N]): Remove {
+    const hooks = ["appear", "disappear", "status", "refusal"];
     if (!hooks.includes(hook)) throw new Error(`there is no hook ${hook}; there are: ${hooks.join(", ")}`);
     return this.#settings.listeners.hooks.add(hook, handle);
   }
@@ -240,7 +247,7 @@ export class WireClient implements Client {
   }
 
   async propose(target: string, component: string, changes: object): Promise<void> {
-    await this.#live.outbox.propose(this.#cell(target, component), changes);
+    return this.#live.outbox.propose(this.#cell(target, component), changes) as Promise<void>;
   }
 
   write(target: string, component: string, changes: object): void {

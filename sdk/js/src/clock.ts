@@ -2,7 +2,9 @@
 
 import { clamp } from "./wire/bits.js";
 
-const buckets = 16;
+enum Most {
+  Buckets = 16,
+}
 
 /** The range of the last few seconds' samples, kept as the least and greatest of each quarter of a second. */
 class Recent {
@@ -11,7 +13,7 @@ class Recent {
   /** What nearly all of them stay under. A single spike does not move it. */
   high = 0;
   /** When the newest bucket began. */
-  began = -Infinity;
+  #began = -Infinity;
   #lows: number[] = [];
   #highs: number[] = [];
   readonly #second: number;
@@ -23,14 +25,14 @@ class Recent {
   }
 
   add(sample: number, now: number): void {
-    if (now - this.began > (buckets * this.#second) / 4) this.#lows.length = this.#highs.length = 0;
+    if (now - this.#began > (Most.Buckets * this.#second) / 4) this.#lows.length = this.#highs.length = 0;
     const lows = this.#lows;
     const highs = this.#highs;
-    if (now - this.began >= this.#second / 4) {
-      this.began = now;
+    if (now - this.#began >= this.#second / 4) {
+      this.#began = now;
       lows.unshift(sample);
       highs.unshift(sample);
-      lows.length = highs.length = Math.min(highs.length, buckets);
+      lows.length = highs.length = Math.min(highs.length, Most.Buckets);
     }
     lows[0] = Math.min(lows[0]!, sample);
     highs[0] = Math.max(highs[0]!, sample);
@@ -63,12 +65,10 @@ export class Clocks {
   readonly #frames: Recent;
   readonly #interval: number;
   readonly #ring: number;
+  declare readonly tickRate: number;
 
-  constructor(
-    readonly tickRate: number,
-    interval: number,
-    ring: number,
-  ) {
+  constructor(tickRate: number, interval: number, ring: number) {
+    this.tickRate = tickRate;
     this.#interval = interval;
     this.#ring = ring;
     this.#lateness = new Recent(tickRate, 0);

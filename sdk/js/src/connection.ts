@@ -1,6 +1,7 @@
 /** One connection, from its first packet to its farewell: joining, pacing, time-outs and closing. */
 
 import { Disconnect } from "./api.js";
+import { Code } from "./code.js";
 import { Inbox } from "./inbox.js";
 import type { Socket } from "./net/socket.js";
 import { Session, type Setup } from "./session.js";
@@ -8,16 +9,6 @@ import { check, fromText, join, Malformed, Reader, toText } from "./wire/bits.js
 import { Lane } from "./wire/lanes.js";
 import { Link } from "./wire/link.js";
 import { readWelcome } from "./wire/welcome.js";
-
-/** The reasons that the client gives, by their numbers on the wire. */
-export enum Code {
-  Left = 1,
-  TimedOut = 3,
-
-  Incompatible = 8,
-  Overwhelmed = 9,
-  ProtocolError = 11,
-}
 
 enum ControlType {
   Welcome = 1,
@@ -51,8 +42,8 @@ export class Connection {
   /** Hears of each packet, and of the end. */
   onNews: () => void = () => {};
   /** Settles when the socket has closed. */
-  readonly finished: Promise<void>;
-  readonly link: Link;
+  declare readonly finished: Promise<void>;
+  declare readonly link: Link;
   readonly inbox = new Inbox();
 
   #finish: (() => void) | undefined;
@@ -66,11 +57,10 @@ export class Connection {
   #saidFarewell = false;
   #theirFarewell: Disconnect | undefined;
   readonly #setup: Setup;
+  declare readonly socket: Socket;
 
-  constructor(
-    readonly socket: Socket,
-    setup: Setup,
-  ) {
+  constructor(socket: Socket, setup: Setup) {
+    this.socket = socket;
     this.#setup = setup;
     this.#lastHeard = this.#lastControl = this.#lastUpkeep = setup.now();
     this.finished = new Promise((resolve) => {
@@ -163,6 +153,7 @@ export class Connection {
       const welcome = readWelcome(r);
       const { game = welcome.schema.game } = this.#setup;
       check(game === welcome.schema.game, `the server runs ${welcome.schema.game}, not ${game}`);
+      this.#setup.pass = welcome.pass;
       this.session = new Session(welcome, this.link, this.inbox, this.#setup);
       this.link.queue(Lane.Control, 0, Uint8Array.of(ControlType.Ready), now);
     } catch (error) {

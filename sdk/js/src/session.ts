@@ -1,5 +1,6 @@
 /** All that lasts from one welcome to the end of its connection. */
 
+import type { Room } from "./api.js";
 import { Clocks } from "./clock.js";
 import type { Inbox } from "./inbox.js";
 import { Inputs } from "./input.js";
@@ -29,21 +30,27 @@ export interface Setup {
   readonly totals: { bytesIn: number; bytesOut: number; updates: number; corrections: number };
   /** Monotonic time, in milliseconds. */
   now(): number;
+  /** That of the newest welcome, since an older one stops working. */
+  pass?: string;
+  /** As the last answer to joining or rejoining has it. */
+  room?: Room;
   prediction: boolean;
   interpolation: boolean;
   inputDelay: number;
 }
 
-/** For how many frames a view counts as on the screen after the game has read one. A poll counts two. */
-const viewLasts = 16;
+enum Frames {
+  /** For how many frames a view counts as on the screen after the game has read one. A poll counts two. */
+  ViewLasts = 16,
+}
 
 export class Session {
-  readonly ghosts: Ghosts;
-  readonly world: World;
-  readonly clocks: Clocks;
-  readonly inputs: Inputs | undefined;
+  declare readonly ghosts: Ghosts;
+  declare readonly world: World;
+  declare readonly clocks: Clocks;
+  declare readonly inputs: Inputs | undefined;
   readonly writes = new Writes();
-  readonly outbox: Outbox;
+  declare readonly outbox: Outbox;
   readonly #predictor: Predictor;
 
   readonly #frame: Frame;
@@ -53,13 +60,10 @@ export class Session {
   readonly #link: Link;
   readonly #inbox: Inbox;
   readonly #setup: Setup;
+  declare readonly welcome: Welcome;
 
-  constructor(
-    readonly welcome: Welcome,
-    link: Link,
-    inbox: Inbox,
-    setup: Setup,
-  ) {
+  constructor(welcome: Welcome, link: Link, inbox: Inbox, setup: Setup) {
+    this.welcome = welcome;
     this.#link = link;
     this.#inbox = inbox;
     this.#setup = setup;
@@ -97,7 +101,7 @@ export class Session {
   /** The time that the player sees, for lag compensation. */
   get viewTime(): number {
     const frame = this.#frame;
-    return frame.interpolates && frame.number - frame.viewedIn < viewLasts ? frame.interpolated : this.#shownTick;
+    return frame.interpolates && frame.number - frame.viewedIn < Frames.ViewLasts ? frame.interpolated : this.#shownTick;
   }
 
   /** Whether a payload would have something new. */

@@ -1,9 +1,11 @@
 /** Makes a socket worse, for trying a game out. */
 
-import type { Conditions, Transport } from "../api.js";
+import type { Conditions } from "../api.js";
 import type { Socket } from "./socket.js";
 
-const mostDelayed = 4096;
+enum Most {
+  Delayed = 4096,
+}
 
 export function checkConditions({ rtt = 0, jitter = 0, loss = 0 }: Conditions): Required<Conditions> {
   if (!(rtt >= 0 && jitter >= 0 && loss >= 0 && loss <= 1)) {
@@ -12,74 +14,51 @@ export function checkConditions({ rtt = 0, jitter = 0, loss = 0 }: Conditions): 
   return { rtt, jitter, loss };
 }
 
-/** One direction. */
-class Delay {
-  readonly #queue: { due: number; packet: Uint8Array }[] = [];
-  #timer: ReturnType<typeof setTimeout> | undefined;
-  readonly #conditions: () => Required<Conditions>;
+/** One direction. It takes a packet, if there is one, and passes on all that is due by a time. */
+type Delay = (packet?: Uint8Array, by?: number) => void;
 
-  constructor(
-    conditions: () => Required<Conditions>,
-    public pass: (packet: Uint8Array) => void,
-  ) {
-    this.#conditions = conditions;
-  }
-
-  put(packet: Uint8Array): void {
-    const { rtt, jitter, loss } = this.#conditions();
-    const queue = this.#queue;
-    const due = performance.now() + rtt / 2 + jitter * (2 * Math.random() - 1);
-    if (Math.random() >= loss && queue.length < mostDelayed) {
+function delay(conditions: () => Required<Conditions>, pass: (packet: Uint8Array) => void): Delay {
+  const queue: { due: number; packet: Uint8Array }[] = [];
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const advance: Delay = (packet, by = performance.now()) => {
+    const { rtt, jitter, loss } = conditions();
+    if (packet && Math.random() >= loss && queue.length < Most.Delayed) {
+      const due = by + rtt / 2 + jitter * (2 * Math.random() - 1);
       queue.splice(queue.findLastIndex((other) => other.due <= due) + 1, 0, { due, packet });
     }
-    this.release();
-  }
-
-  /** Passes on what is due by a time. */
-  release(by = performance.now()): void {
-    const queue = this.#queue;
-    while (queue[0] && queue[0].due <= by) this.pass(queue.shift()!.packet);
-    clearTimeout(this.#timer);
-    if (queue[0]) this.#timer = setTimeout(() => this.release(), Math.ceil(queue[0].due - performance.now()));
-  }
+    while (queue[0] && queue[0].due <= by) pass(queue.shift()!.packet);
+    clearTimeout(timer);
+    if (queue[0]) timer = setTimeout(() => advance(), Math.ceil(queue[0].due - performance.now()));
+  };
+  return advance;
 }
 
-export class Impaired implements Socket {
-  readonly transport: Transport;
-  readonly #out: Delay;
-  readonly #in: Delay;
-  readonly #socket: Socket;
-
-  constructor(socket: Socket, conditions: () => Required<Conditions>) {
-    this.#socket = socket;
-    this.transport = socket.transport;
-    this.#out = new Delay(conditions, (packet) => socket.send(packet));
-    this.#in = new Delay(conditions, () => {});
-  }
-
-  listen(receive: (packet: Uint8Array) => void, closed: () => void): void {
-    this.#in.pass = receive;
-    this.#socket.listen(
-      (packet) => {
-        // A hidden tab's timers hardly run, so arrivals drive both queues too.
-        this.#out.release();
-        this.#in.put(packet);
-      },
-      () => {
-        this.#in.release(Infinity);
-        closed();
-      },
-    );
-  }
-
-  send(packet: Uint8Array): void {
-    this.#out.put(packet);
-  }
-
-  close(left: boolean): void {
-    this.#in.pass = (): void => {};
-    this.#in.release(Infinity);
-    this.#out.release(Infinity);
-    this.#socket.close(left);
-  }
+export function impair(socket: Socket, conditions: () => Required<Conditions>): Socket {
+  let listener: ((packet: Uint8Array) => void) | undefined;
+  const outward = delay(conditions, (packet) => socket.send(packet));
+  const inward = delay(conditions, (packet) => listener?.(packet));
+  return {
+    transport: socket.transport,
+    listen(receive: (packet: Uint8Array) => void, closed: () => void): void {
+      listener = receive;
+      socket.listen(
+        (packet) => {
+          // A hidden tab's timers hardly run, so arrivals drive both queues too.
+          outward();
+          inward(packet);
+        },
+        () => {
+          inward(undefined, Infinity);
+          closed();
+        },
+      );
+    },
+    send: outward,
+    close(left: boolean): void {
+      listener = undefined;
+      inward(undefined, Infinity);
+      outward(undefined, Infinity);
+      socket.close(left);
+    },
+  };
 }

@@ -1,91 +1,77 @@
 /** Chooses a transport and is admitted on it. */
 
 import { Disconnect, type Transport } from "../api.js";
+import { Code } from "../code.js";
 import { fromText } from "../wire/bits.js";
 import type { Candidate, Socket } from "./socket.js";
-import { openWebSocket, type WebSocketClass } from "./websocket.js";
-import { openWebTransport } from "./webtransport.js";
+import { pause } from "./waiting.js";
+import { startWebSocket, type WebSocketClass } from "./websocket.js";
+import { startWebTransport } from "./webtransport.js";
 
-/** How long WebTransport has to itself, in milliseconds. */
-const headStart = 1000;
+enum Ms {
+  /** How long WebTransport has to itself. */
+  HeadStart = 1000,
+}
 
-/** By verdict, the reason and the detail. */
+/** By verdict, the reason and the detail. Any other is as 4. */
 const refusals: Record<number, [number, string]> = {
-  1: [8, "the server speaks another version"],
-  2: [7, "the ticket has expired, or is from before the server started"],
-  3: [7, "the ticket has been used"],
-  4: [7, "the ticket is not valid for this server"],
-  5: [6, "the server is full"],
+  1: [Code.Incompatible, "the server speaks another version"],
+  2: [Code.Refused, "the ticket has expired, or is from before the server started"],
+  3: [Code.Refused, "the ticket has been used"],
+  5: [Code.Full, "the server is full"],
+  6: [Code.Refused, "the room is not on this server"],
 };
 
-export interface Route {
-  /** The server's HTTP address, ending in a slash. */
-  base: URL;
-  transport: Transport | undefined;
-  WebSocket: WebSocketClass | undefined;
+/** The classes of those that may be used. */
+export interface Transports {
+  WebTransport?: typeof WebTransport | false;
+  WebSocket?: WebSocketClass | false;
 }
 
-/** Throws if no transport that the route allows exists here. */
-export function checkRoute({ transport, WebSocket }: Route): void {
-  if (typeof WebTransport === "function" && (transport ?? "webtransport") === "webtransport") return;
-  if ((transport ?? "websocket") !== "websocket") throw new Error(`there is no transport "${transport}" here`);
-  if (!WebSocket) throw new Error("there is no WebSocket here: use Node 22, --experimental-websocket or the WebSocket option");
+/** Gives the transports that exist here, or only the one that is wanted. It throws if that leaves none. */
+export function chooseTransports(wanted: Transport | undefined, Class: WebSocketClass | undefined): Transports {
+  const WebTransport = (wanted ?? "webtransport") === "webtransport" && globalThis.WebTransport;
+  const WebSocket = (wanted ?? "websocket") === "websocket" && Class;
+  if (WebTransport || WebSocket) return { WebTransport, WebSocket };
+  throw new Error(
+    WebSocket === false
+      ? `there is no transport "${wanted}" here`
+      : "there is no WebSocket here: use Node 22, --experimental-websocket or the WebSocket option",
+  );
 }
 
-/** Settles as `promise` does, or rejects on an abort. */
-export function abortable<T>(promise: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort);
-    promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
-}
-
-async function open({ base, transport, WebSocket }: Route, signal: AbortSignal): Promise<Candidate> {
-  const race = new AbortController();
+/**
+ * Gives a socket that the server has admitted. A refusal is a Disconnect.
+ * Every other socket closes when the signal aborts, which the caller must see to in the end.
+ */
+export async function dial(
+  base: string,
+  { WebTransport, WebSocket }: Transports,
+  ticket: string,
+  signal: AbortSignal,
+): Promise<Socket> {
+  let admitted: Candidate | undefined;
+  const open = async (candidate: Candidate): Promise<Candidate> => {
+    signal.addEventListener("abort", () => candidate === admitted || candidate.close(false));
+    await candidate.ready;
+    return candidate;
+  };
   const attempts: Promise<Candidate>[] = [];
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  let turn: Promise<unknown> = Promise.resolve();
-  if (transport !== "websocket" && typeof WebTransport === "function") {
-    const attempt = openWebTransport(base, race.signal);
-    attempts.push(attempt);
-    turn = new Promise((resolve) => {
-      timer = setTimeout(resolve, headStart);
-      attempt.catch(resolve);
-    });
-  }
-  if (transport !== "webtransport" && WebSocket) {
+  if (WebTransport) attempts.push(startWebTransport(base, signal).then(open));
+  if (WebSocket) {
+    // Its turn comes when WebTransport has failed, or is not open after its head start.
+    const turn = Promise.race([Promise.any(attempts), pause(Ms.HeadStart)]).catch(() => {});
     attempts.push(
-      turn.then(() => {
-        race.signal.throwIfAborted();
-        return openWebSocket(base, WebSocket, race.signal);
+      turn.then((winner) => {
+        signal.throwIfAborted();
+        return winner ?? open(startWebSocket(base, WebSocket));
       }),
     );
   }
-
-  let winner: Candidate | undefined;
-  try {
-    winner = await abortable(Promise.any(attempts), signal);
-    return winner;
-  } catch (error) {
-    throw error instanceof AggregateError ? error.errors.at(-1) : error;
-  } finally {
-    clearTimeout(timer);
-    race.abort();
-    for (const attempt of attempts) attempt.then((other) => other === winner || other.close(false)).catch(() => {});
-  }
-}
-
-/** Gives a socket that the server has admitted. A refusal is a Disconnect. */
-export async function dial(route: Route, ticket: string, signal: AbortSignal): Promise<Socket> {
-  const candidate = await open(route, signal);
-  try {
-    const verdict = await abortable(candidate.hello(fromText(ticket)), signal);
-    if (verdict) throw new Disconnect(...(refusals[verdict] ?? [7, `the server refused the ticket with verdict ${verdict}`]));
-    return candidate;
-  } catch (error) {
-    candidate.close(false);
-    throw error;
-  }
+  const candidate = await Promise.any(attempts).catch(() => attempts.at(-1)!);
+  const verdict = await candidate.hello(fromText(ticket));
+  if (verdict === undefined) throw new Error("the server did not answer");
+  if (verdict) throw new Disconnect(...(refusals[verdict] ?? [Code.Refused, "the ticket is not valid for this server"]));
+  admitted = candidate;
+  return candidate;
 }

@@ -1,13 +1,28 @@
-/** The two small JSON routes of a server. */
+/** The JSON routes of a server. */
 
 import { Disconnect, type Fields } from "../api.js";
+import { Code } from "../code.js";
 import { join, toText } from "../wire/bits.js";
 
-const mostBytes = 64 << 10;
-const refused = 7;
+enum Most {
+  Bytes = 64 << 10,
+}
 
-/** Fetches a JSON object. An answer that is none gives an empty one. */
-export async function fetchJson(url: URL, init: RequestInit): Promise<{ status: number; body: Fields }> {
+export function withSlash(url: unknown): string {
+  return `${url}`.replace(/\/?$/, "/");
+}
+
+/** Gives a server's whole address, ending in a slash. */
+export function baseOf(url = "/"): string {
+  const page = globalThis.location?.href;
+  if (!/^https?:/.test(url) && !(page && /^[./]/.test(url))) {
+    throw new TypeError(`the server's url must be like http://127.0.0.1:7777 or, in a page, a path; not ${url}`);
+  }
+  return new URL(withSlash(url), page).href;
+}
+
+/** Fetches a JSON object of at most so many bytes, and the status. An answer that is none gives an empty one. */
+export async function fetchJson(url: URL, init: RequestInit, most: number = Most.Bytes): Promise<[Fields, number]> {
   const response = await fetch(url, init).catch((error: Error) => {
     init.signal?.throwIfAborted();
     throw new Error(`${url.origin} cannot be reached, or does not allow this page's origin`, { cause: error });
@@ -17,23 +32,19 @@ export async function fetchJson(url: URL, init: RequestInit): Promise<{ status: 
   let size = 0;
   for (let next = await reader?.read(); next?.value; next = await reader?.read()) {
     size += next.value.length;
-    if (size > mostBytes) {
+    if (size > most) {
       await reader?.cancel();
       break;
     }
     pieces.push(next.value);
   }
   try {
-    return { status: response.status, body: Object(JSON.parse(toText(join(pieces)))) };
+    return [Object(JSON.parse(toText(join(pieces)))), response.status];
   } catch {
-    return { status: response.status, body: {} };
+    return [{}, response.status];
   }
 }
 
-export async function fetchTicket(url: URL, token: string | undefined, signal: AbortSignal): Promise<string> {
-  const headers: Record<string, string> = token ? { Authorization: `Bearer ${token}` } : {};
-  const { status, body } = await fetchJson(url, { method: "POST", headers, signal });
-  if (status < 400 && typeof body.ticket === "string") return body.ticket;
-  if (typeof body.error === "string") throw new Disconnect(Number(body.reason) || refused, body.error.slice(0, 512));
-  throw new Error(`${url.origin}${url.pathname} answered with status ${status} and no ticket; is it a tickwire server?`);
+export function refusal({ reason, error }: Fields): Disconnect {
+  return new Disconnect(Number(reason) || Code.Refused, `${error}`.slice(0, 512));
 }

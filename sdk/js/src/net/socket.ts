@@ -2,10 +2,12 @@
 
 import type { Transport } from "../api.js";
 
-/** The most bytes in a packet from the server. */
-export const mostPacket = 8000;
-/** A packet is dropped, as if it were lost, while so many bytes wait to be sent. */
-export const mostWaiting = 16 << 10;
+export enum Bytes {
+  /** The most in a packet from the server. */
+  Packet = 8000,
+  /** A packet is dropped, as if it were lost, while so many wait to be sent. */
+  Waiting = 16 << 10,
+}
 
 /** Carries whole packets, and may lose them. */
 export interface Socket {
@@ -17,10 +19,12 @@ export interface Socket {
   close(left: boolean): void;
 }
 
-/** A socket that is open, and has not been admitted yet. */
+/** A socket that has not been admitted yet. */
 export interface Candidate extends Socket {
-  /** Presents a ticket, and gives the verdict. */
-  hello(ticket: Uint8Array): Promise<number>;
+  /** Resolves once it is open. */
+  readonly ready: Promise<unknown>;
+  /** Presents a ticket, and gives the verdict, or nothing if the socket ends first. */
+  hello(ticket: Uint8Array): Promise<number | undefined>;
 }
 
 /** Keeps a transport's first packets, and its end, until there is a listener. */
@@ -30,7 +34,7 @@ export class Mailbox {
   #closed: (() => void) | undefined;
   #ended = false;
 
-  listen(receive: (packet: Uint8Array) => void, closed: () => void): void {
+  readonly listen = (receive: (packet: Uint8Array) => void, closed: () => void): void => {
     // The listener is still being built.
     queueMicrotask(() => {
       this.#receive = receive;
@@ -38,10 +42,10 @@ export class Mailbox {
       for (const packet of this.#early.splice(0)) receive(packet);
       if (this.#ended) closed();
     });
-  }
+  };
 
   put(packet: Uint8Array): void {
-    if (this.#ended || packet.length > mostPacket) return;
+    if (this.#ended || packet.length > Bytes.Packet) return;
     if (this.#receive) this.#receive(packet);
     else if (this.#early.length < 256) this.#early.push(packet);
   }

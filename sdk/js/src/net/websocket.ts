@@ -1,8 +1,11 @@
 /** The transport that gets through wherever a web page does. */
 
-import { type Candidate, Mailbox, mostWaiting } from "./socket.js";
+import { Bytes, type Candidate, Mailbox } from "./socket.js";
 
-const leftCode = 4001;
+enum Closing {
+  Normal = 1000,
+  Left = 4001,
+}
 
 /** As much of the standard WebSocket as the client uses. The `ws` package's fits too. */
 export type WebSocketClass = new (
@@ -18,52 +21,45 @@ export type WebSocketClass = new (
   addEventListener(type: "message", listener: (event: { data: unknown }) => void): void;
 };
 
-/** Opens a WebSocket. An abort before it is open closes it. */
-export function openWebSocket(base: URL, Class: WebSocketClass, signal: AbortSignal): Promise<Candidate> {
+export function startWebSocket(base: string, Class: WebSocketClass): Candidate {
   const url = new URL("play", base).href.replace(/^http/, "ws");
-  return new Promise((resolve, reject) => {
-    const socket = new Class(url, "tickwire.1");
-    const mailbox = new Mailbox();
-    let verdict: { resolve(verdict: number): void; reject(error: Error): void } | undefined;
-    const abort = (): void => {
-      reject(signal.reason);
-      socket.close();
-    };
-    const ended = (): void => {
-      reject(new Error(`no WebSocket could be opened to ${url}`));
-      verdict?.reject(new Error("the server did not answer"));
-      mailbox.end();
-    };
-    // State 1 is open.
-    const send = (bytes: Uint8Array): void => {
-      if (socket.readyState === 1 && socket.bufferedAmount <= mostWaiting) socket.send(bytes as Uint8Array<ArrayBuffer>);
-    };
-
-    signal.addEventListener("abort", abort);
-    socket.binaryType = "arraybuffer";
-    socket.addEventListener("close", ended);
-    socket.addEventListener("error", ended);
-    socket.addEventListener("message", ({ data }) => {
-      if (typeof data === "string") return;
-      const bytes = new Uint8Array(data as ArrayBuffer);
-      if (verdict) verdict.resolve(bytes[0] ?? 255);
-      else mailbox.put(bytes);
-      verdict = undefined;
-    });
-    socket.addEventListener("open", () => {
-      signal.removeEventListener("abort", abort);
-      resolve({
-        transport: "websocket",
-        hello: (ticket) =>
-          new Promise((resolve, reject) => {
-            verdict = { resolve, reject };
-            if (socket.readyState === 1) send(ticket);
-            else ended();
-          }),
-        listen: (receive, closed) => mailbox.listen(receive, closed),
-        send,
-        close: (left) => socket.close(left ? leftCode : 1000),
-      });
-    });
+  const socket = new Class(url, "tickwire.1");
+  const mailbox = new Mailbox();
+  let answer: ((verdict?: number) => void) | undefined;
+  const verdict = new Promise<number | undefined>((resolve) => {
+    answer = resolve;
   });
+  // State 1 is open.
+  const send = (bytes: Uint8Array): void => {
+    if (socket.readyState === 1 && socket.bufferedAmount <= Bytes.Waiting) socket.send(bytes as Uint8Array<ArrayBuffer>);
+  };
+
+  socket.binaryType = "arraybuffer";
+  socket.addEventListener("message", ({ data }) => {
+    if (typeof data === "string") return;
+    const bytes = new Uint8Array(data as ArrayBuffer);
+    if (answer) answer(bytes[0]);
+    else mailbox.put(bytes);
+    answer = undefined;
+  });
+  return {
+    transport: "websocket",
+    ready: new Promise<void>((resolve, reject) => {
+      const ended = (): void => {
+        reject(new Error(`no WebSocket could be opened to ${url}`));
+        answer?.();
+        mailbox.end();
+      };
+      socket.addEventListener("open", resolve);
+      socket.addEventListener("close", ended);
+      socket.addEventListener("error", ended);
+    }),
+    hello(ticket: Uint8Array): Promise<number | undefined> {
+      send(ticket);
+      return verdict;
+    },
+    listen: mailbox.listen,
+    send,
+    close: (left) => socket.close(left ? Closing.Left : Closing.Normal),
+  };
 }

@@ -1,5 +1,15 @@
 /** Keeps a copy of the Go client's world, from the frames that the Go package bridge writes. */
-import { type Clock, type Departure, Disconnect, type Fields, Refusal, type Stats, type Status, type Transport } from "../api.js";
+import {
+  type Clock,
+  type Departure,
+  Disconnect,
+  type Fields,
+  Refusal,
+  type Room,
+  type Stats,
+  type Status,
+  type Transport,
+} from "../api.js";
 import { type Decode, type Reader, readShape } from "./values.js";
 
 export type Stage = "begun" | "confirmed" | "cancelled";
@@ -41,6 +51,10 @@ function transportOf(reader: Reader): Transport {
   return reader.number() === 3 ? "webtransport" : "websocket";
 }
 
+function readRoom(reader: Reader): Room {
+  return { id: reader.text(), code: reader.text() };
+}
+
 function readError(reader: Reader): Error {
   const code = reader.number();
   const [first, target, why] = [reader.text(), reader.text(), reader.text()];
@@ -64,6 +78,7 @@ export class World {
   readonly components: Named[];
   readonly events: Named[];
   transport: Transport;
+  room: Room;
   status: Status = "connected";
   disconnect: Disconnect | undefined;
   controlled: Mirror | undefined;
@@ -85,6 +100,7 @@ export class World {
     const byName = (): Map<string, Decode> => new Map(list().map(({ name, decode }) => [name, decode]));
     this.player = description.text();
     this.transport = transportOf(description);
+    this.room = readRoom(description);
     this.components = list();
     this.events = list();
     this.constants = byName();
@@ -96,7 +112,17 @@ export class World {
   /** Applies a frame, and then runs the handlers. */
   apply(frame: Reader): void {
     const before = this.status;
-    const records = [this.appear, this.place, this.setValue, this.disappear, this.event, this.hearCommand, this.reply, this.fail];
+    const records = [
+      this.appear,
+      this.place,
+      this.setValue,
+      this.disappear,
+      this.event,
+      this.hearCommand,
+      this.reply,
+      this.fail,
+      this.enter,
+    ];
     for (let read = records[frame.number()]; read; read = records[frame.number()]) read.call(this, frame);
     this.end(frame);
     const { notices, changes, firstMessage } = this;
@@ -216,6 +242,10 @@ export class World {
     const pending = this.take(frame.number());
     const error = readError(frame);
     this.tell(() => (pending ? pending.reject(error) : this.emit("refusal", error)));
+  }
+
+  private enter(frame: Reader): void {
+    this.room = readRoom(frame);
   }
 
   private end(frame: Reader): void {

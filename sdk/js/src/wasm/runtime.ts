@@ -121,6 +121,15 @@ export class Runtime {
       ticket: options.ticket ?? "",
       joinUrl: options.joinUrl ?? "",
       token: options.token ?? "",
+      room: String(options.room ?? ""),
+      code: String(options.code ?? ""),
+      create: options.create,
+      private: options.private,
+      capacity: Number(options.capacity ?? 0),
+      spectate: options.spectate,
+      properties: Object.entries(options.properties ?? {})
+        .flat()
+        .map(String),
       transport: options.transport ?? "",
       conditions: whole(options.conditions),
       ready: (serve: Serve): void => {

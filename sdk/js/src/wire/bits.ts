@@ -62,7 +62,7 @@ export function join(pieces: readonly Uint8Array[]): Uint8Array {
 export class Reader {
   position = 0;
   /** Where the stream ends, in bits. */
-  end: number;
+  declare end: number;
   readonly #data: Uint8Array;
 
   constructor(data: Uint8Array) {

@@ -38,30 +38,33 @@ export class Ghost {
   /** How many parts a delta covers. */
   parts = 0;
   /** The tick of the last statement that changed its mode, view or set of components. */
-  shaped: number;
+  declare shaped: number;
   /** Set once it has left its slot. */
-  gone: { destroyed: boolean; lastEvent: number; confirmed: number } | undefined = undefined;
+  gone: { destroyed: boolean; lastEvent: number; confirmed: number } | undefined;
   /** Whether it is in `Ghosts.changed`. */
   changed = false;
+  declare readonly id: string;
+  declare readonly kind: string;
+  declare readonly slot: number;
+  declare readonly created: number;
 
-  constructor(
-    readonly id: string,
-    readonly kind: string,
-    readonly slot: number,
-    readonly created: number,
-  ) {
+  constructor(id: string, kind: string, slot: number, created: number) {
+    this.id = id;
+    this.kind = kind;
+    this.slot = slot;
+    this.created = created;
     this.shaped = created;
   }
 }
 
 export class Ghosts {
   /** The ticks that a delta may reach back. */
-  readonly ring: number;
+  declare readonly ring: number;
 
   readonly byId = new Map<string, Ghost>();
   /** The newest tick at which all that is predicted was confirmed. */
   whole = -1;
-  tick: number;
+  declare tick: number;
   /** Hears of a ghost that has left its slot. */
   onRemove: (ghost: Ghost) => void = () => {};
 
@@ -149,7 +152,7 @@ export class Ghosts {
 
   #readRemovals(r: Reader): void {
     for (let slot = 0; r.bit(); slot++) {
-      const destroyed = r.bit() === 1;
+      const destroyed = !!r.bit();
       slot += r.count();
       const lastEvent = r.bit() ? r.count() * 2 ** 20 + r.bits(20) : 0;
       this.#reach(slot);

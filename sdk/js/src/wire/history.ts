@@ -21,12 +21,10 @@ export class History {
   readonly #spend: Spend | undefined;
   #capacity = 0;
   #spent = 0;
+  declare readonly layout: Layout;
 
-  constructor(
-    readonly layout: Layout,
-    span: number,
-    spend?: Spend,
-  ) {
+  constructor(layout: Layout, span: number, spend?: Spend) {
+    this.layout = layout;
     this.#span = span;
     this.#spend = spend;
   }

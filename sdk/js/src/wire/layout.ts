@@ -105,33 +105,33 @@ export function escapeOf(bits: number, delta: Delta): number {
 }
 
 export class Layout {
-  readonly root: Node;
+  declare readonly root: Node;
   /** In their declared order. */
   readonly leaves: Node[] = [];
   readonly parts: Part[] = [];
   /** The leaves part by part, which is their order in a value. */
-  readonly ordered: Node[];
+  declare readonly ordered: Node[];
   readonly smooth: Node[] = [];
   /** By view, the parts that a statement has, and those that a delta has. */
-  readonly stated: Part[][];
-  readonly changing: Part[][];
+  declare readonly stated: Part[][];
+  declare readonly changing: Part[][];
   /** By word. Words are numbered part by part. */
   readonly bits: number[] = [];
   readonly escapes: number[] = [];
   readonly linear: boolean[] = [];
-  readonly width: number;
+  declare readonly width: number;
   /** The revision's word, or −1. */
   readonly revision: number = -1;
   blobs = 0;
   numbers = 0;
   /** A row for passing use, which the next user overwrites. */
-  readonly scratch: Row;
+  declare readonly scratch: Row;
+  declare readonly name: string;
+  declare readonly index: number;
 
-  constructor(
-    readonly name: string,
-    readonly index: number,
-    type: Type,
-  ) {
+  constructor(name: string, index: number, type: Type) {
+    this.name = name;
+    this.index = index;
     this.root = this.#flatten(type, name, 0);
     this.#group();
     for (const part of this.parts) {

@@ -3,8 +3,11 @@
 import { check, join, mod, Reader, signed, Writer } from "./bits.js";
 import { type Chunk, type Deliver, Lane, Receiver, readChunk, Sender, writeChunk } from "./lanes.js";
 
-/** The most bytes in a packet that is sent. Every transport carries so many. */
-export const packetSize = 1024;
+export enum Packet {
+  /** The most bytes in one that is sent. Every transport carries so many. */
+  Size = 1024,
+}
+
 enum Most {
   Gaps = 64,
   Held = 128,
@@ -197,7 +200,7 @@ export class Link {
 
     const chunks: Chunk[] = [];
     const verdicts: Verdict[] = [];
-    let room = packetSize * 8 - header.position - 8;
+    let room = Packet.Size * 8 - header.position - 8;
     writePayload(payload, room, verdicts);
     room -= payload.position;
     // The lanes take turns at going first, so that none starves another.

@@ -29,17 +29,12 @@ export interface Table {
 export class Structs {
   readonly #byName: Map<string, Layout>;
   readonly #what: string;
+  declare readonly list: readonly Layout[];
 
-  constructor(
-    what: string,
-    readonly list: readonly Layout[],
-  ) {
+  constructor(what: string, list: readonly Layout[]) {
+    this.list = list;
     this.#what = what;
     this.#byName = new Map(list.map((layout) => [layout.name, layout]));
-  }
-
-  find(name: string): Layout | undefined {
-    return this.#byName.get(name);
   }
 
   /** Finds what the game's code names. */
@@ -59,19 +54,19 @@ export class Structs {
 }
 
 export class Schema {
-  readonly game: string;
-  readonly components: Structs;
-  readonly constants: Structs;
-  readonly input: Layout | undefined;
-  readonly events: Structs;
-  readonly requests: Structs;
-  readonly replies: Structs;
-  readonly kinds: string[];
-  readonly eventLanes: number[];
+  declare readonly game: string;
+  declare readonly components: Structs;
+  declare readonly constants: Structs;
+  declare readonly input: Layout | undefined;
+  declare readonly events: Structs;
+  declare readonly requests: Structs;
+  declare readonly replies: Structs;
+  declare readonly kinds: string[];
+  declare readonly eventLanes: number[];
   /** By command id; −1 where there is none. */
   readonly #commandLanes: number[];
   /** The component that holds each entity's last input, in a game that broadcasts it. */
-  readonly played: Layout | undefined;
+  declare readonly played: Layout | undefined;
 
   readonly #tables = new Map<string, Table>();
   #nodes = 0;
@@ -89,7 +84,7 @@ export class Schema {
     this.#commandLanes = Array.from({ length: 256 }, () => r.count(4) - 1);
 
     const { input } = this;
-    this.played = input && this.components.find(`played[${input.name}]`);
+    this.played = input && this.components.list.find((layout) => layout.name === `played[${input.name}]`);
     check(
       this.components.list[Builtin.ChildOf]?.width === 2 && this.components.list[Builtin.Teleported]?.width === 1,
       "bad type",

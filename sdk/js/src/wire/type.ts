@@ -54,7 +54,7 @@ export enum View {
 
 /** Reports whether a view includes the audience in some flags: all, owner, team or others. */
 export function visible(flags: number, view: View): boolean {
-  return ((0b0111_0101_1001 >> (view * 4 + (flags & Flag.Audience))) & 1) === 1;
+  return ((0b0111_0101_1001 >> (view * 4 + (flags & Flag.Audience))) & 1) !== 0;
 }
 
 export interface Type {

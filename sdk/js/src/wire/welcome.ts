@@ -3,7 +3,9 @@
 import { check, type Reader } from "./bits.js";
 import { Schema } from "./schema.js";
 
-const version = 1;
+enum Wire {
+  Version = 1,
+}
 
 /** Rates are in a second, and times in milliseconds. */
 export interface Welcome {
@@ -26,7 +28,7 @@ export interface Welcome {
 /** Reads a welcome, after its type. */
 export function readWelcome(r: Reader): Welcome {
   const theirs = r.bits(8);
-  check(theirs === version, `the server speaks version ${theirs} of the wire, and this client version ${version}`);
+  check(theirs === Wire.Version, `the server speaks version ${theirs} of the wire, and this client version ${Wire.Version}`);
   const tick = r.tick();
   const seed = r.u64();
   const tickRate = r.count(128);

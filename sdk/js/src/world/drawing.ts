@@ -8,8 +8,10 @@ import type { View } from "../wire/type.js";
 import { addError, blend, settle, smoothNumbers } from "./blend.js";
 import type { Cell } from "./entity.js";
 
-/** An error is not faded out of a view that was last drawn longer ago than this, in milliseconds. */
-const recently = 250;
+enum Ms {
+  /** An error is not faded out of a view that was last drawn longer ago than this, in milliseconds. */
+  Recently = 250,
+}
 
 /** The times of the last poll. */
 export interface Frame {
@@ -31,15 +33,15 @@ let spareA = new Float64Array(0);
 let spareB = spareA;
 
 export class Drawing implements Source {
-  readonly row: Row;
-  readonly view: View;
+  declare readonly row: Row;
+  declare readonly view: View;
   readonly shared = true;
-  smooth: Float64Array | undefined = undefined;
+  smooth: Float64Array | undefined;
 
-  #value: Fields | undefined = undefined;
+  #value: Fields | undefined;
   /** The smooth numbers as last drawn, without the error. */
   readonly #numbers: Float64Array;
-  #error: Float64Array | undefined = undefined;
+  #error: Float64Array | undefined;
   #errorFrom = 0;
 
   /** What the value was made from, if that was a row at rest. */
@@ -152,7 +154,7 @@ export class Drawing implements Source {
 
   #fade(shown: Float64Array, right: Float64Array, frame: Frame): void {
     const { entity, layout } = this.#cell;
-    if (frame.now - this.#drawnAt > recently || !Object.is(this.#jump, entity.lastJump())) {
+    if (frame.now - this.#drawnAt > Ms.Recently || !Object.is(this.#jump, entity.lastJump())) {
       this.#error = undefined;
       return;
     }

@@ -15,24 +15,25 @@ const noChildren: ReadonlySet<Shown> = new Set();
 
 /** One component of a shown entity. Its row is what `state` has. */
 export class Cell implements Row {
-  readonly layout: Layout;
-  readonly words: Uint32Array;
+  declare readonly layout: Layout;
+  declare readonly words: Uint32Array;
   blobs: Blobs = noBlobs;
   /** Rises with each change of the row. */
   version = 0;
   /** What the steps have made of it, while it is predicted. */
-  predicted: History | undefined = undefined;
+  predicted: History | undefined;
   /** The object that the current step is editing. */
-  draft: Fields | undefined = undefined;
+  draft: Fields | undefined;
   /** The owner's last write, with the revision that it was made under. */
-  written: Row | undefined = undefined;
-  drawing: Drawing | undefined = undefined;
-  #decoded: Fields | undefined = undefined;
+  written: Row | undefined;
+  drawing: Drawing | undefined;
+  #decoded: Fields | undefined;
+  declare readonly entity: Shown;
+  declare readonly history: History;
 
-  constructor(
-    readonly entity: Shown,
-    readonly history: History,
-  ) {
+  constructor(entity: Shown, history: History) {
+    this.entity = entity;
+    this.history = history;
     this.layout = history.layout;
     this.words = new Uint32Array(this.layout.width);
     history.read(history.last, this);
@@ -72,16 +73,16 @@ export class Cell implements Row {
 }
 
 export class Shown implements Entity {
-  readonly id: string;
-  readonly kind: string;
+  declare readonly id: string;
+  declare readonly kind: string;
   /** Sorts entities as the server's loops do. */
-  readonly order: number;
-  parent: Shown | undefined = undefined;
+  declare readonly order: number;
+  parent: Shown | undefined;
   children = noChildren;
 
   /** The components that the game sees. */
   cells: readonly Cell[] = [];
-  audience: View;
+  declare audience: View;
   /** The parent that the server has given it. */
   wanted = "";
   /** No view blends with a tick before this, when its values meant something else. */
@@ -91,19 +92,20 @@ export class Shown implements Entity {
   /** Whether `state` must be brought up to date. */
   stale = true;
   /** The poll in which it appeared. */
-  readonly born: number;
+  declare readonly born: number;
 
   #components: readonly History[] = [];
-  #teleported: History | undefined = undefined;
+  #teleported: History | undefined;
   #states: Record<string, Fields> = {};
   #views: Record<string, Fields> = {};
   /** The frame that `view` is of. */
   drawnIn = -1;
+  declare readonly world: World;
+  declare readonly ghost: Ghost;
 
-  constructor(
-    readonly world: World,
-    readonly ghost: Ghost,
-  ) {
+  constructor(world: World, ghost: Ghost) {
+    this.world = world;
+    this.ghost = ghost;
     const [index, generation] = splitId(ghost.id);
     this.id = ghost.id;
     this.kind = ghost.kind;

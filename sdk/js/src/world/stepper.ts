@@ -27,7 +27,7 @@ export const byOrder = (a: Shown, b: Shown): number => a.order - b.order;
 export class Stepper implements Tick {
   number = 0;
   replaying = false;
-  readonly dt: number;
+  declare readonly dt: number;
   /** In the order of their ids. */
   members = new Map<Shown, Member>();
 

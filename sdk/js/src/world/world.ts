@@ -9,8 +9,10 @@ import { type View, visible } from "../wire/type.js";
 import type { Frame } from "./drawing.js";
 import { type Cell, parentOf, Shown } from "./entity.js";
 
-/** Bounds a poll's search for loops in the hierarchy. Changes of parent beyond it wait for the next. */
-const mostAncestors = 1 << 20;
+enum Most {
+  /** Bounds a poll's search for loops in the hierarchy. Changes of parent beyond it wait for the next. */
+  Ancestors = 1 << 20,
+}
 
 interface Before {
   value: Fields;
@@ -34,14 +36,16 @@ export class World {
   #changes = new Map<Shown, Map<Layout, Before | undefined>>();
   #ancestorsLeft = 0;
   readonly #listeners: Listeners;
+  declare readonly schema: Schema;
+  declare readonly ghosts: Ghosts;
+  declare readonly frame: Frame;
+  declare readonly entities: Map<string, Shown>;
 
-  constructor(
-    readonly schema: Schema,
-    readonly ghosts: Ghosts,
-    readonly frame: Frame,
-    readonly entities: Map<string, Shown>,
-    listeners: Listeners,
-  ) {
+  constructor(schema: Schema, ghosts: Ghosts, frame: Frame, entities: Map<string, Shown>, listeners: Listeners) {
+    this.schema = schema;
+    this.ghosts = ghosts;
+    this.frame = frame;
+    this.entities = entities;
     this.#listeners = listeners;
     ghosts.onRemove = (ghost: Ghost): void => {
       const entity = this.shown(ghost);
@@ -108,7 +112,7 @@ export class World {
     const waiting = new Map<string, Ghost[]>();
     // A move that would make a loop may be fine once the others have been made.
     const queue = [...this.#unplaced, ...this.#unplaced];
-    this.#ancestorsLeft = mostAncestors;
+    this.#ancestorsLeft = Most.Ancestors;
     for (const ghost of queue) {
       if (!this.#unplaced.has(ghost)) continue;
       const wanted = parentOf(ghost);

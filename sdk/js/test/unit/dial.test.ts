@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Impaired } from "../../src/net/conditions.js";
-import { dial } from "../../src/net/dial.js";
+import { impair } from "../../src/net/conditions.js";
+import { chooseTransports, dial } from "../../src/net/dial.js";
+import { within } from "../../src/net/waiting.js";
 
 const settle = async () => {
   for (let turn = 0; turn < 20; turn++) await new Promise(setImmediate);
@@ -47,7 +48,9 @@ function dialStandIns(t, { offered = true, datagram = 1200 } = {}) {
       log.push("websocket closed");
     }
   }
-  rig.socket = dial({ base: new URL("https://127.0.0.1:1/base/"), WebSocket }, "ticket", new AbortController().signal);
+  rig.socket = within(60_000, undefined, (signal) =>
+    dial("https://127.0.0.1:1/base/", chooseTransports(undefined, WebSocket), "ticket", signal),
+  );
   return rig;
 }
 
@@ -63,7 +66,7 @@ test("WebTransport has a second to itself, and then the first that is open gets 
   await settle();
   rig.open();
   assert.equal((await rig.socket).transport, "websocket");
-  assert.deepEqual(rig.log, [started, fallback, "webtransport closed", "websocket hello"]);
+  assert.deepEqual(rig.log, [started, fallback, "websocket hello", "webtransport closed"]);
 });
 
 test("a late WebTransport still wins if it is first", async (t) => {
@@ -73,7 +76,7 @@ test("a late WebTransport still wins if it is first", async (t) => {
   await settle();
   rig.ready();
   assert.equal((await rig.socket).transport, "webtransport");
-  assert.deepEqual(rig.log, [started, fallback, "websocket closed", "webtransport hello"]);
+  assert.deepEqual(rig.log, [started, fallback, "webtransport hello", "websocket closed"]);
 });
 
 for (const [why, options] of Object.entries({
@@ -98,7 +101,7 @@ test("added conditions delay and lose packets, change at run time, and need no t
   let arrive = () => {};
   const log = [];
   const inner = { send: ([n]) => log.push(`out ${n} at ${now}`), listen: (receive) => (arrive = receive) };
-  const socket = new Impaired(inner, () => conditions);
+  const socket = impair(inner, () => conditions);
   socket.listen(([n]) => log.push(`in ${n} at ${now}`));
   for (; now <= 150; now += 25) {
     if (now === 50) conditions = { rtt: 0, jitter: 0, loss: 1 };

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fromText, Malformed, Reader, Writer } from "../../src/wire/bits.js";
 import { Lane } from "../../src/wire/lanes.js";
-import { Link, packetSize } from "../../src/wire/link.js";
+import { Link, Packet } from "../../src/wire/link.js";
 import { seeded } from "../fake.js";
 
 const empty = (w) => w.bits(0, 2);
@@ -53,7 +53,7 @@ function converse({ seed, packets, loss, blackout = () => false, each = () => {}
   );
   const flying = new Map();
   const post = (to, packet, now) => {
-    assert.ok(packet.length <= packetSize);
+    assert.ok(packet.length <= Packet.Size);
     for (let copies = random(50) ? 1 : 2; copies > 0; copies--) {
       const due = now + 3 + random(6);
       if (now > packets || !(random(100) < loss || blackout(now, to === a)))
