@@ -2,10 +2,8 @@ package tickwire
 
 import (
 	"cmp"
-	"errors"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/dial"
 	"github.com/tickwire/tickwire/internal/driver"
 )
 
@@ -170,9 +168,9 @@ func (a attempt) Fail(err error) {
 	if !a.enter() {
 		return
 	}
-	if refusal, ok := errors.AsType[*dial.Refusal](err); ok {
+	if why, final := refusalIn(err); final {
 		a.c.resumer.final = true
-		a.c.close(a.c.now(), newDisconnect(Reason(refusal.Reason), refusal.Detail))
+		a.c.close(a.c.now(), why)
 	}
 	a.c.fail(err)
 }

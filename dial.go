@@ -63,15 +63,26 @@ func dialWith(ctx context.Context, create func(*Game, driver.ClientOptions) (*Cl
 	if err == nil {
 		err = c.dial(ctx, addr, options)
 	}
-	if failure, refused := errors.AsType[driver.Failure](err); refused {
-		err = newDisconnect(reasonForTransport(failure), failure.Detail)
-	} else if refusal, refused := errors.AsType[*dial.Refusal](err); refused {
-		err = newDisconnect(Reason(refusal.Reason), refusal.Detail)
+	if why, _ := refusalIn(err); why != nil {
+		err = why
 	}
 	if err != nil {
 		return nil, fmt.Errorf("join %s: %w", cmp.Or(addr[strings.LastIndexByte(addr, '@')+1:], "the server"), err)
 	}
 	return c, nil
+}
+
+// refusalIn returns the end that a transport's failure stands for, if it is one, and whether the server said so over HTTP.
+func refusalIn(err error) (why *Disconnect, overHTTP bool) {
+	failure, ok := errors.AsType[driver.Failure](err)
+	if !ok {
+		return nil, false
+	}
+	reason, overHTTP := failure.Kind.(dial.Refusal) //nolint:errorlint // a Kind is never wrapped
+	if !overHTTP {
+		reason = dial.Refusal(reasonForTransport(err))
+	}
+	return newDisconnect(Reason(reason), failure.Detail), overHTTP
 }
 
 func (c *Client) dial(ctx context.Context, addr string, options DialOptions) error {

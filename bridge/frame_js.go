@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"bytes"
-	"errors"
 	"slices"
 	"time"
 	"unsafe"
@@ -116,6 +115,7 @@ func (f *frame) alone(layout *schema.Layout, value unsafe.Pointer) []byte {
 	return f.newest.Bytes()
 }
 
+//go:noinline
 func (f *frame) serialOf(e tickwire.Entity) int {
 	if m := f.shown[e]; m != nil {
 		return m.serial
@@ -195,14 +195,8 @@ func (f *frame) settle(serial int, layout *schema.Layout, reply unsafe.Pointer, 
 	}
 }
 
-// failure writes a code, which is -1 for a refusal and -2 for a plain error, and three texts.
 func (f *frame) failure(err error) {
-	code, texts := -2, [3]string{err.Error()}
-	if refusal, ok := errors.AsType[*tickwire.Refusal](err); ok {
-		code, texts = -1, [...]string{refusal.What, idOf(refusal.Target), refusal.Why}
-	} else if why, ok := errors.AsType[*tickwire.Disconnect](err); ok {
-		code, texts[0] = int(why.Reason), why.Detail
-	}
+	code, texts := explain(err)
 	f.Numbers(float64(code))
 	for _, text := range texts {
 		f.Text(text)
@@ -212,11 +206,16 @@ func (f *frame) failure(err error) {
 // end finishes the frame after a Poll, and returns it until the next begins.
 func (f *frame) end(closed error) []byte {
 	c := f.s.client
-	f.order = slices.DeleteFunc(f.order, func(m *mirror) bool { return m.gone })
 	f.update(&f.globals)
+	kept := f.order[:0]
 	for _, m := range f.order {
-		f.update(m)
+		if !m.gone {
+			f.update(m)
+			kept = append(kept, m)
+		}
 	}
+	clear(f.order[len(kept):])
+	f.order = kept
 	status := 0.0
 	if f.s.closed = closed != nil; f.s.closed {
 		status = 2

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strconv"
 	"syscall/js"
 	"time"
 
@@ -51,39 +52,59 @@ func join(game *tickwire.Game, page js.Value) (*session, error) {
 		cancel()
 		return nil
 	}))
-	text := func(name string) string { return page.Get(name).String() }
-	properties := map[string]string{}
-	for i, list := 0, page.Get("properties"); i < list.Length(); i += 2 {
-		properties[list.Index(i).String()] = list.Index(i + 1).String()
-	}
-	client, asUntyped, err := driver.DialUntyped(ctx, game, text("url"), tickwire.DialOptions{
-		Transport: map[string]tickwire.Transport{"websocket": tickwire.WebSocket, "webtransport": tickwire.WebTransport}[text("transport")],
-		Ticket:    text("ticket"), JoinURL: text("joinUrl"), Token: text("token"), Conditions: conditionsOf(page.Get("conditions")),
-		Room: text("room"), Code: text("code"), Create: page.Get("create").Truthy(), Private: page.Get("private").Truthy(),
-		Capacity: page.Get("capacity").Int(), Properties: properties, Spectate: page.Get("spectate").Truthy(),
-	}, func() { page.Call("closed") })
+	client, asUntyped, err := driver.DialUntyped(ctx, game, text(page, "url"), optionsOf(page), func() { page.Call("closed") })
 	if err != nil {
 		return nil, err
 	}
 	return &session{client: client.(*tickwire.Client), untyped: asUntyped.(untyped), page: page}, nil
 }
 
-func conditionsOf(v js.Value) tickwire.Conditions {
-	milliseconds := func(name string) time.Duration { return time.Duration(v.Get(name).Float() * float64(time.Millisecond)) }
-	return tickwire.Conditions{RTT: milliseconds("rtt"), Jitter: milliseconds("jitter"), Loss: v.Get("loss").Float()}
+// optionsOf reads what Runtime.page in sdk/js/src/wasm has made.
+func optionsOf(page js.Value) tickwire.DialOptions {
+	options := tickwire.DialOptions{
+		Transport: tickwire.Transport(number(page, "transport")), Conditions: conditionsOf(page.Get("conditions")),
+		Ticket: text(page, "ticket"), JoinURL: text(page, "joinUrl"), Token: text(page, "token"),
+		Room: text(page, "room"), Code: text(page, "code"), Spectate: number(page, "spectate") != 0,
+		Create: number(page, "create") != 0, Private: number(page, "private") != 0, Capacity: int(number(page, "capacity")),
+		Properties: map[string]string{},
+	}
+	for i, list := 0, page.Get("properties"); i < int(number(list, "length")); i += 2 {
+		options.Properties[text(list, strconv.Itoa(i))] = text(list, strconv.Itoa(i+1))
+	}
+	return options
 }
 
-// describe gives an error the form that the page turns into one of its own.
-func describe(err error) map[string]any {
+// What is marked noinline in this package is so to keep the download small.
+//
+//go:noinline
+func text(object js.Value, name string) string { return object.Get(name).String() }
+
+//go:noinline
+func number(object js.Value, name string) float64 { return object.Get(name).Float() }
+
+func conditionsOf(v js.Value) tickwire.Conditions {
+	milliseconds := func(name string) time.Duration { return time.Duration(number(v, name) * float64(time.Millisecond)) }
+	return tickwire.Conditions{RTT: milliseconds("rtt"), Jitter: milliseconds("jitter"), Loss: number(v, "loss")}
+}
+
+// explain gives an error the form that the page turns into one of its own: a
+// code, which is -1 for a refusal and -2 for a plain error, and three texts.
+func explain(err error) (code int, texts [3]string) {
 	if refusal, ok := errors.AsType[*tickwire.Refusal](err); ok {
-		return map[string]any{"what": refusal.What, "target": idOf(refusal.Target), "why": refusal.Why}
+		return -1, [...]string{refusal.What, idOf(refusal.Target), refusal.Why}
 	}
 	if why, ok := errors.AsType[*tickwire.Disconnect](err); ok {
-		return map[string]any{"code": int(why.Reason), "detail": why.Detail}
+		return int(why.Reason), [3]string{why.Detail}
 	}
-	return map[string]any{"message": err.Error()}
+	return -2, [3]string{err.Error()}
 }
 
+func describe(err error) []any {
+	code, texts := explain(err)
+	return []any{code, texts[0], texts[1], texts[2]}
+}
+
+//go:noinline
 func idOf(e tickwire.Entity) string {
 	if e == (tickwire.Entity{}) {
 		return ""

@@ -46,14 +46,18 @@ func find(addr string, transport driver.Transport) (server, error) {
 // baseOf returns an http or https URL with no user, query or fragment, or "".
 func baseOf(address string) string {
 	var url js.Value
-	if browser.Try(func() { url = js.Global().Get("URL").New(address) }) != nil || !strings.HasPrefix(text(url, "protocol"), "http") || text(url, "origin") == "null" {
+	_ = browser.Try(func() { url = js.Global().Get("URL").New(address) }) // failing that, there is no origin
+	origin := text(url, "origin")
+	if !strings.HasPrefix(origin, "http") {
 		return ""
 	}
-	return text(url, "origin") + strings.TrimSuffix(text(url, "pathname"), "/") + "/"
+	return origin + strings.TrimSuffix(text(url, "pathname"), "/") + "/"
 }
 
-func (*server) reached(*joinReply) {}
+// at returns the server that an answer has named, to be reached as this one is.
+func (s *server) at(base string, _ *joinReply) server { return server{base, s.transport} }
 
+//go:noinline
 func escape(text string) string { return js.Global().Call("encodeURIComponent", text).String() }
 
 // redacted has nothing to hide: a browser fetches no URL with a password.
@@ -61,12 +65,14 @@ func redacted(url string) string { return url }
 
 // post asks for a ticket, with a bearer token or with a pass.
 func post(ctx context.Context, url, token, pass string) (*joinReply, error) {
-	request := map[string]any{"method": "POST"}
-	if token != "" {
-		request["headers"] = map[string]any{"Authorization": "Bearer " + token}
+	request, headers := newObject(), newObject()
+	request.Set("method", "POST")
+	if request.Set("headers", headers); token != "" {
+		headers.Set("Authorization", "Bearer "+token)
 	}
 	if pass != "" {
-		request["body"], request["redirect"] = pass, "error" // a redirect could take it where no base may
+		request.Set("body", pass)
+		request.Set("redirect", "error") // it could take the pass where no base may
 	}
 	body, status, err := fetch(ctx, url, request)
 	reply := &joinReply{
@@ -79,13 +85,16 @@ func post(ctx context.Context, url, token, pass string) (*joinReply, error) {
 	return reply, err
 }
 
+//go:noinline
+func newObject() js.Value { return js.Global().Get("Object").New() }
+
 // fetch gives undefined for a body that is not JSON.
-func fetch(ctx context.Context, url string, request map[string]any) (body js.Value, status int, err error) {
+func fetch(ctx context.Context, url string, request js.Value) (body js.Value, status int, err error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	controller := js.Global().Get("AbortController").New()
 	defer controller.Call("abort")
-	request["signal"] = controller.Get("signal")
+	request.Set("signal", controller.Get("signal"))
 	response, err := browser.Await(ctx, func() js.Value { return js.Global().Call("fetch", url, request) })
 	if err != nil {
 		return body, 0, fmt.Errorf("%s: %w", url, err)
@@ -94,6 +103,7 @@ func fetch(ctx context.Context, url string, request map[string]any) (body js.Val
 	return body, response.Get("status").Int(), ctx.Err()
 }
 
+//go:noinline
 func member(object js.Value, name string) js.Value {
 	if object.Type() != js.TypeObject {
 		return js.Undefined()
@@ -101,6 +111,7 @@ func member(object js.Value, name string) js.Value {
 	return object.Get(name)
 }
 
+//go:noinline
 func text(object js.Value, name string) string {
 	if value := member(object, name); value.Type() == js.TypeString {
 		return value.String()
@@ -110,8 +121,10 @@ func text(object js.Value, name string) string {
 
 // texts returns the first few of a list.
 func texts(list js.Value, most int) (all []string) {
-	for len(all) < most && text(list, strconv.Itoa(len(all))) != "" {
-		all = append(all, list.Index(len(all)).String())
+	for i := range most {
+		if item := text(list, strconv.Itoa(i)); item != "" {
+			all = append(all, item)
+		}
 	}
 	return all
 }
@@ -135,7 +148,7 @@ func (s *server) openWebTransport(ctx context.Context) (carrier.ClientConn, erro
 	if !browser.HasWebTransport() {
 		return nil, errors.New("this browser has no WebTransport, or not for a page on plain HTTP")
 	}
-	body, _, err := fetch(ctx, s.base+"transports", map[string]any{})
+	body, _, err := fetch(ctx, s.base+"transports", newObject())
 	if err != nil {
 		return nil, fmt.Errorf("ask for the transports: %w", err)
 	}

@@ -39,33 +39,34 @@ func (c *Choice) check(hasTicket bool) error {
 // addTo puts the choice after any query that a URL has.
 func (c *Choice) addTo(url string) string {
 	url, _, _ = strings.Cut(url, "#")
-	add := func(name, value string) {
-		if strings.Contains(url, "?") {
-			url += "&"
-		} else {
-			url += "?"
-		}
-		url += escape(name) + "=" + escape(value)
-	}
-	for _, p := range [...]struct {
-		name, value string
-		wanted      bool
-	}{
-		{"game", c.Game, true},
-		{"version", c.Version, true},
-		{"room", c.Room, true},
-		{"code", c.Code, true},
-		{"create", "1", c.Create},
-		{"private", "1", c.Private},
-		{"capacity", strconv.Itoa(c.Capacity), c.Capacity > 0},
-		{"spectate", "1", c.Spectate},
+	for _, p := range [...][2]string{
+		{"game", c.Game}, {"version", c.Version}, {"room", c.Room}, {"code", c.Code},
+		{"create", flag(c.Create)}, {"private", flag(c.Private)}, {"spectate", flag(c.Spectate)},
 	} {
-		if p.wanted && p.value != "" {
-			add(p.name, p.value)
+		if p[1] != "" {
+			url = withParameter(url, p[0], p[1])
 		}
+	}
+	if c.Capacity > 0 {
+		url = withParameter(url, "capacity", strconv.Itoa(c.Capacity))
 	}
 	for name, value := range c.Properties {
-		add("p."+name, value)
+		url = withParameter(url, "p."+name, value)
 	}
 	return url
+}
+
+func flag(set bool) string {
+	if set {
+		return "1"
+	}
+	return ""
+}
+
+func withParameter(url, name, value string) string {
+	separator := "?"
+	if strings.Contains(url, "?") {
+		separator = "&"
+	}
+	return url + separator + escape(name) + "=" + escape(value)
 }

@@ -1,5 +1,7 @@
 // Package dial gets a client its ticket and its transport, natively or in a
 // browser, and follows its room to another node when it resumes.
+//
+// What is marked noinline is so to keep a browser's download small.
 package dial
 
 import (
@@ -45,6 +47,8 @@ type Dialer struct {
 	options Options
 	current atomic.Pointer[connection]
 	running sync.WaitGroup
+	// answer is the last *joinReply that was followed.
+	answer atomic.Value
 
 	// dialling makes attempts take turns, and guards what they learn.
 	dialling sync.Mutex
@@ -56,7 +60,6 @@ type Dialer struct {
 	failing bool
 
 	mu         sync.Mutex
-	room, code string
 	conditions impair.Conditions
 	// giveUp ends the attempt to resume that is under way.
 	giveUp context.CancelFunc
@@ -88,9 +91,10 @@ func Join(ctx context.Context, core driver.Client, options Options) (*Dialer, er
 
 // Room returns what the last answer said of the room.
 func (d *Dialer) Room() (id, code string) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.room, d.code
+	if reply, ok := d.answer.Load().(*joinReply); ok {
+		return reply.Room, reply.Code
+	}
+	return "", ""
 }
 
 func (d *Dialer) adopt(conn connection, dialledWith impair.Conditions) {
@@ -113,14 +117,11 @@ func (d *Dialer) Redial(core driver.Client, pass string) {
 	d.running.Go(func() {
 		defer cancel()
 		conn, err := d.rejoin(ctx, core, pass, conditions)
-		_, final := errors.AsType[*Refusal](err)
-		_, told := errors.AsType[driver.Failure](err)
-		switch {
-		case err == nil:
+		if err == nil {
 			d.adopt(conn, conditions)
-		case final || told:
+		} else if _, told := errors.AsType[driver.Failure](err); told {
 			core.Fail(err)
-		default:
+		} else {
 			core.Fail(driver.Failure{Kind: driver.ErrTimeout, Detail: err.Error()})
 		}
 	})

@@ -52,14 +52,14 @@ func (d *Dialer) askToRejoin(ctx context.Context, pass string, patience time.Dur
 		go func() { replies <- askNode(ctx, base, pass, time.Duration(i)*headStart) }()
 	}
 	best := &joinReply{}
-	for range cap(replies) {
-		if reply := <-replies; reply.rank() > best.rank() {
-			if best = reply; reply.rank() == granted {
+	for range d.known {
+		if reply := <-replies; reply.rank > best.rank {
+			if best = reply; reply.rank == granted {
 				cancel()
 			}
 		}
 	}
-	switch best.rank() {
+	switch best.rank {
 	case granted:
 		return best.Ticket, d.follow(best, best.Ticket != pass)
 	case refused:
@@ -83,7 +83,7 @@ func askNode(ctx context.Context, base, pass string, wait time.Duration) *joinRe
 		if err != nil {
 			return last
 		}
-		if last, reply.base = reply, base; reply.rank() != busy {
+		if last, reply.base, reply.rank = reply, base, rankOf(reply); reply.rank != busy {
 			return reply
 		}
 	}
@@ -99,30 +99,28 @@ func (d *Dialer) follow(reply *joinReply, afresh bool) error {
 		}
 	}
 	if afresh || base != d.server.base {
-		if d.server = (server{base: base, transport: d.first.transport}); base == d.first.base {
-			d.server = d.first
-		}
-		d.server.reached(reply)
+		d.server = d.first.at(base, reply)
 	}
-	d.known = nil
-	know := func(base string) {
-		if base != "" && !slices.Contains(d.known, base) {
-			d.known = append(d.known, base)
-		}
-	}
-	know(base)
-	know(reply.base)
-	know(d.first.base)
+	d.known = []string{base}
+	d.know(reply.base)
+	d.know(d.first.base)
 	for _, other := range reply.Others[:min(len(reply.Others), maxOthers)] {
-		know(trusted(other, reply.base))
+		d.know(trusted(other, reply.base))
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.room, d.code = reply.Room, reply.Code
+	d.answer.Store(reply)
 	return nil
 }
 
+//go:noinline
+func (d *Dialer) know(base string) {
+	if base != "" && !slices.Contains(d.known, base) {
+		d.known = append(d.known, base)
+	}
+}
+
 // trusted returns the base that one node has given for another, or "" if it may not be used.
+//
+//go:noinline
 func trusted(text, from string) string {
 	base := baseOf(text)
 	if strings.HasPrefix(from, "https:") && !strings.HasPrefix(base, "https:") {

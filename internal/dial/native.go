@@ -71,7 +71,14 @@ func baseOf(text string) string {
 
 func withSlash(base *url.URL) string { return strings.TrimSuffix(base.String(), "/") + "/" }
 
-func (s *server) reached(reply *joinReply) { s.remote = reply.remote }
+// at returns the server that an answer has named, to be reached as this one is.
+func (s *server) at(base string, reply *joinReply) server {
+	named := server{base: base, transport: s.transport, remote: reply.remote}
+	if base == s.base {
+		named.udp = s.udp
+	}
+	return named
+}
 
 var errAddr = errors.New("the address must be a host and a port from 1 to 65535, like 127.0.0.1:7777, or an http or https URL")
 

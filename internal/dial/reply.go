@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"github.com/tickwire/tickwire/internal/driver"
 )
 
 // maxReply bounds an answer over HTTP.
@@ -17,7 +19,7 @@ type joinReply struct {
 	Error                      string
 	Reason                     int
 
-	status int
+	status, rank int
 	// base is the node that was asked, and remote the address that answered, if that is known.
 	base, remote string
 }
@@ -30,7 +32,7 @@ const (
 	granted
 )
 
-func (r *joinReply) rank() int {
+func rankOf(r *joinReply) int {
 	const unavailable = 503
 	switch {
 	case r.Error != "" && r.status == unavailable:
@@ -43,20 +45,19 @@ func (r *joinReply) rank() int {
 	return silent // a proxy's page of error is no node's answer
 }
 
-// Refusal is a server's "no" over HTTP. Its reason is as on the wire.
-type Refusal struct {
-	Reason uint8
-	Detail string
-}
+// Refusal is the Kind of a [driver.Failure] that a server has given over HTTP: a reason, as on the wire.
+type Refusal uint8
 
-func (r *Refusal) Error() string { return r.Detail }
+func (Refusal) Error() string { return "refused" }
 
+//go:noinline
 func (r *joinReply) refusal() error {
 	const plain = 7
-	if r.Reason < 1 || r.Reason > math.MaxUint8 {
-		return &Refusal{plain, r.Error}
+	reason := Refusal(plain)
+	if r.Reason > 0 && r.Reason <= math.MaxUint8 {
+		reason = Refusal(r.Reason)
 	}
-	return &Refusal{uint8(r.Reason), r.Error}
+	return driver.Failure{Kind: reason, Detail: r.Error}
 }
 
 // offer is what /transports answers.

@@ -55,11 +55,16 @@ function readRoom(reader: Reader): Room {
   return { id: reader.text(), code: reader.text() };
 }
 
-function readError(reader: Reader): Error {
-  const code = reader.number();
-  const [first, target, why] = [reader.text(), reader.text(), reader.text()];
+/** An error, as Go's `explain` gives it. */
+export type Failure = [code: number, first: string, target: string, why: string];
+
+export function errorOf([code, first, target, why]: Failure): Error {
   if (code >= 0) return new Disconnect(code, first);
   return code === -1 ? new Refusal(first, target, why) : new Error(first);
+}
+
+function readError(reader: Reader): Error {
+  return errorOf([reader.number(), reader.text(), reader.text(), reader.text()]);
 }
 
 function known<T>(value: T | undefined): T {

@@ -1,9 +1,13 @@
 /** Starts a Go program that calls bridge.Run, and carries calls to it. */
-import { type Conditions, Disconnect, type JoinOptions, Refusal } from "../api.js";
+import { type Conditions, Disconnect, type JoinOptions } from "../api.js";
+import { errorOf, type Failure } from "./frame.js";
 import { Reader } from "./values.js";
 
 /** That of what passes between this folder and the Go package bridge. */
 const version = 1;
+
+/** As Go numbers them. */
+const transports = { websocket: 2, webtransport: 3 };
 
 export interface WasmOptions extends JoinOptions {
   /**
@@ -21,15 +25,9 @@ interface GoRuntime {
   run(instance: WebAssembly.Instance): Promise<void>;
 }
 
-type Failure = { what: string; target: string; why: string } | { code: number; detail: string } | { message: string };
 type Serve = (what: string, ...args: unknown[]) => number | Failure | undefined;
 
 const globals = globalThis as unknown as Record<string, unknown> & { Go?: new () => GoRuntime };
-
-function errorOf(failure: Failure): Error {
-  if ("why" in failure) return new Refusal(failure.what, failure.target, failure.why);
-  return "code" in failure ? new Disconnect(failure.code, failure.detail) : new Error(failure.message);
-}
 
 export function whole({ rtt = 0, jitter = 0, loss = 0 }: Conditions = {}): Required<Conditions> {
   return { rtt: Number(rtt), jitter: Number(jitter), loss: Number(loss) };
@@ -123,14 +121,14 @@ export class Runtime {
       token: options.token ?? "",
       room: String(options.room ?? ""),
       code: String(options.code ?? ""),
-      create: options.create,
-      private: options.private,
+      create: options.create ? 1 : 0,
+      private: options.private ? 1 : 0,
       capacity: Number(options.capacity ?? 0),
-      spectate: options.spectate,
+      spectate: options.spectate ? 1 : 0,
       properties: Object.entries(options.properties ?? {})
         .flat()
         .map(String),
-      transport: options.transport ?? "",
+      transport: options.transport ? transports[options.transport] : 0,
       conditions: whole(options.conditions),
       ready: (serve: Serve): void => {
         this.serve = serve;
