@@ -12,6 +12,7 @@ const swallows = ({ signal }) => new Promise((_, reject) => signal.addEventListe
 function standIns(t, routes, options = {}) {
   const rig = { routes, log: [], setup: {}, verdict: 0 };
   t.mock.method(globalThis, "fetch", async (url, init) => {
+    init.signal.throwIfAborted();
     rig.log.push([url, init.headers?.Authorization, init.body].filter(Boolean).join(" "));
     return routes[url.origin + url.pathname](init);
   });
