@@ -50,7 +50,7 @@ func (s *server) checkBooks() error {
 		}
 		rows += len(e.Attached)
 	}
-	for _, p := range s.players {
+	for _, p := range s.everyone {
 		for index, overrides := range p.overrides {
 			if rows += len(overrides); s.world.ids[index] == vacant || !s.world.records[index].overridden {
 				return fmt.Errorf("%q still has their own version of a despawned entity", p.id)
@@ -60,11 +60,13 @@ func (s *server) checkBooks() error {
 	for _, column := range s.world.wire {
 		rows -= column.(serverColumn).rowsInUse()
 	}
-	switch {
+	switch booked := s.options.Seats.Count(s.now); {
 	case ghosts != s.source.Ghosts():
 		return fmt.Errorf("connections hold %d ghosts, and the entities list %d", ghosts, s.source.Ghosts())
 	case seats != len(s.seats):
 		return fmt.Errorf("%d seats are taken, by %d connections", len(s.seats), seats)
+	case seats > booked.Players+booked.Spectators:
+		return fmt.Errorf("%d seats are taken, and the book has %+v", seats, booked)
 	case rows != 0:
 		return fmt.Errorf("%d rows of components belong to no one", -rows)
 	}

@@ -130,7 +130,7 @@ func (cmd *Command) Broadcast(w *World, data []byte) error {
 	if !w.IsServer() {
 		return errors.New("only the server can broadcast; a client can Relay")
 	}
-	for p := range w.Players() {
+	for _, p := range w.server.everyone {
 		if err := cmd.SendTo(p, data); p.conn != nil {
 			p.conn.overflowed(cmd.delivery, err)
 		}
@@ -195,7 +195,7 @@ func (cmd *Command) relayFrom(from *connection, r *bits.Reader) error {
 		return nil
 	}
 	missed := 0
-	for _, to := range s.players {
+	for _, to := range s.everyone {
 		if to == from.player {
 			continue
 		}

@@ -46,8 +46,11 @@ type Config struct {
 	// from 1 to 64. The default is 4. Spawns, despawns and changes of zone,
 	// owner, parent or visibility take effect in their own tick.
 	ScopeInterval int
-	// MaxPlayers bounds the players, joining ones included. The default is 4,096.
+	// MaxPlayers bounds a room's players, joining ones included. The default is 4,096.
 	MaxPlayers int
+	// SpectatorsSend lets spectators' commands, events, requests and proposals
+	// reach the game's rules. By default they are refused.
+	SpectatorsSend bool
 	// Bandwidth caps the bytes a second that each client is sent; congestion
 	// may lower that. The default is 512 KiB, and the least 4 KiB.
 	Bandwidth int

@@ -57,14 +57,26 @@ type connection struct {
 }
 
 func (s *server) Connect(now time.Duration, claim driver.Claim, path driver.Path) driver.Conn {
-	config := &s.game.config
 	s.takeArrivals() // an old connection's last words come before its replacement
-	c := &connection{server: s, openedAt: now, scopeDue: true, turn: s.opened % config.ScopeInterval}
-	s.opened++
 	var study driver.Study
 	if s.options.Study != nil {
 		study = s.options.Study(path)
 	}
+	c := s.newConnection(now, path, study)
+	s.connections = append(s.connections, c)
+	s.roster.add(c)
+	if why := s.seat(c, now, claim); why != nil {
+		c.close(now, why)
+	} else {
+		c.welcome(now)
+	}
+	return c
+}
+
+func (s *server) newConnection(now time.Duration, path driver.Path, study driver.Study) *connection {
+	config := &s.game.config
+	c := &connection{server: s, openedAt: now, scopeDue: true, turn: s.opened % config.ScopeInterval}
+	s.opened++
 	c.tracer, c.events = study.Tracer, study.FirstNumber
 	c.open(now, path, link.Config{
 		MaxRate: config.Bandwidth, Period: max(s.period*time.Duration(s.rules.cadence.Interval()), study.Burst), Timeout: config.Timeout,
@@ -74,20 +86,16 @@ func (s *server) Connect(now time.Duration, claim driver.Claim, path driver.Path
 	if c.sender.Predicting = s.foreseen; s.game.input != nil {
 		c.inputs.Init(s.game.input.words(), config.TickRate, s.store.Ring)
 	}
-	s.connections = append(s.connections, c)
-
-	if why := s.seat(c, now, claim); why != nil {
-		c.close(now, why)
-	} else {
-		c.welcome(now)
-	}
 	return c
 }
 
 // playing reports whether the connection has a scope.
 func (c *connection) playing() bool { return c.why == nil && c.seated }
 
-func (c *connection) kicked() bool { return c.why != nil && c.why.Reason == Kicked }
+// dismissed reports whether the server has put the player out.
+func (c *connection) dismissed() bool {
+	return c.why != nil && (c.why.Reason == Kicked || c.why.Reason == Banned || c.why.Reason == Moved || c.why.Reason == Ended)
+}
 
 // watch also ends a connection that holds a seat but never accepts the schema.
 func (c *connection) watch(now time.Duration) {

@@ -35,6 +35,8 @@ type Table[T any] struct {
 // constantTable is a Table of any type.
 type constantTable interface {
 	decode(r *bits.Reader) (any, error)
+	// addStored takes the value in a slice.
+	addStored(w *World, name string, value any) error
 }
 
 // constantList is a table's entries in one world. An entry's id is its place plus one.
@@ -42,6 +44,8 @@ type constantList struct {
 	names  []string
 	values []any // *T, or on a generic client a bits.Reader at the value
 	ids    map[string]uint16
+	// sent has each one's place among the server's messages.
+	sent []int
 }
 
 // Constants declares a table. Its fields take the same tags as a component's.
@@ -81,6 +85,11 @@ func (t *Table[T]) decode(r *bits.Reader) (any, error) {
 	return value, t.layout.Read(r, schema.AnyPart, unsafe.Pointer(value), nil)
 }
 
+func (t *Table[T]) addStored(w *World, name string, value any) error {
+	_, err := t.Add(w, name, value.([]T)[0])
+	return err
+}
+
 // Add puts an entry in the server's table, best while loading a level: clients
 // that are already playing get no state for the round trip that it takes. Both
 // sides read back the same, quantised, value.
@@ -104,12 +113,29 @@ func (t *Table[T]) Add(w *World, name string, value T) (Const[T], error) {
 	if s.constantBytes+len(message.Bytes()) > maxConstantBytes {
 		return Const[T]{}, fmt.Errorf("the constant %q would take the world past %d bytes of them", name, maxConstantBytes)
 	}
-	if err := w.addConstant(message.Bytes()); err != nil {
+	if err := s.addConstant(t.index, name, slices.Clone(message.Bytes())); err != nil {
 		return Const[T]{}, err
 	}
-	s.constants = append(s.constants, slices.Clone(message.Bytes()))
-	s.constantBytes += len(message.Bytes())
 	return Const[T]{w.constants[t.index].ids[name]}, nil
+}
+
+// addConstant takes a control message. Before any client has one, a saved constant can be replaced.
+func (s *server) addConstant(table int, name string, message []byte) (err error) {
+	w := s.world
+	if list := &w.constants[table]; s.restoring && list.ids[name] != 0 {
+		at, r := list.ids[name]-1, bits.NewReader(message[1:])
+		r.Count(schema.MaxListed)
+		r.Text(schema.MaxName)
+		s.constantBytes += len(message) - len(s.constants[list.sent[at]])
+		s.constants[list.sent[at]] = message
+		list.values[at], err = w.game.tables[table].decode(&r)
+		return err
+	}
+	if err = w.addConstant(message); err == nil {
+		w.constants[table].sent = append(w.constants[table].sent, len(s.constants))
+		s.constants, s.constantBytes = append(s.constants, message), s.constantBytes+len(message)
+	}
+	return err
 }
 
 // addConstant applies a control message, on either side.

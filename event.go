@@ -203,9 +203,9 @@ func (ev *Events[T]) ToPlayers(w *World, target Entity, value T, players ...*Pla
 	ev.post(w, letter{target: target, to: connectionsOf(players)}, value)
 }
 
-// ToAll sends the event, with no target, to every player.
+// ToAll sends the event, with no target, to every player and spectator.
 func (ev *Events[T]) ToAll(w *World, value T) {
-	ev.ToPlayers(w, Entity{}, value, slices.Collect(w.Players())...)
+	ev.ToPlayers(w, Entity{}, value, w.everyone()...)
 }
 
 func connectionsOf(players []*Player) (connections []*connection) {

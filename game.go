@@ -25,18 +25,19 @@ type Game struct {
 	errs   []error
 	stores int // replicated and local
 
-	schema           schema.Schema
-	components       []component // as in the schema
-	kinds            []*Kind
-	tables           []constantTable
-	input            inputType
-	commands         [maxCommands]*Command
-	events, requests []incoming
-	limits           int // of events and requests
-	parents          *Store[childOf]
-	teleports        *Store[teleported]
-	globals          []Trait
-	sized            []component // those with an Extent
+	schema               schema.Schema
+	components           []component // as in the schema
+	kinds                []*Kind
+	tables               []constantTable
+	input                inputType
+	commands             [maxCommands]*Command
+	events, requests     []incoming
+	limits               int // of events and requests
+	parents              *Store[childOf]
+	teleports            *Store[teleported]
+	globals              []Trait
+	sized                []component // those with an Extent
+	saved, records, mail []storedType
 	// steps counts the systems that run in prediction, and actions their types.
 	steps, actions int
 	smooth         bool // whether any component blends
@@ -46,6 +47,11 @@ type Game struct {
 	onRollback               []func(*Tick)
 	onJoin, onRejoin, onDrop []func(*Tick, *Player)
 	onLeave                  []func(*Tick, *Player, *Disconnect)
+	onSpectate               []func(*Tick, *Player)
+	onArrive                 []func(*Tick, *Player, string)
+	onRestore                []func(*World)
+	onMail                   []func(*Tick, string, any)
+	migrations               []func(*Stored) error
 	filter                   func(*Player, Entity) bool
 	onProblem                func(error)
 }
@@ -56,7 +62,7 @@ func NewGame(name string, config Config) *Game {
 	var err error
 	g.config, err = config.withDefaults()
 	g.declare(func() error { return errors.Join(err, checkName("the game", name)) })
-	g.parents, g.teleports = Component[childOf](g), Component[teleported](g)
+	g.parents, g.teleports = declareComponent[childOf](g), declareComponent[teleported](g)
 	return g
 }
 
@@ -185,7 +191,7 @@ func checkHook(hook any) error {
 	return nil
 }
 
-// OnStart adds a function that fills a new world on the server.
+// OnStart adds a function that fills a new world on the server, unless that is restored from a save.
 func (g *Game) OnStart(start func(w *World)) { addServerHook(g, &g.onStart, start) }
 
 // OnJoin adds a function that greets a new player. A player who connects again

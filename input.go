@@ -140,7 +140,7 @@ func (in *Input[T]) serve(s *server) {
 	for _, p := range players {
 		frame, age := p.conn.inputs.Use(t.Number)
 		e := p.Controlled()
-		if frame == nil || e == (Entity{}) || p.conn.kicked() {
+		if frame == nil || e == (Entity{}) || p.conn.dismissed() {
 			continue
 		}
 		if *value = *new(T); in.flat.Unpack(unsafe.Pointer(value), frame, p.conn.guard()) != nil && age == 0 {

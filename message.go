@@ -133,7 +133,7 @@ type incoming interface {
 
 // dispatch hands a client's message to the game.
 func (s *server) dispatch(from *connection, lane link.Lane, data []byte) {
-	if !from.player.joined || from.kicked() {
+	if !from.player.joined || from.dismissed() {
 		return
 	}
 	from.handled(lane, data)

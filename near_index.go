@@ -54,6 +54,8 @@ type spot struct {
 	last, recent, older extent
 	epoch               int64
 	since               state.Tick
+	// parent can change twice in a tick, which since does not show.
+	parent int32
 }
 
 // extent is where an entity has been, relative to its parent, and how large it has been.
@@ -226,7 +228,7 @@ func (n *nearby) remember(w *World, index int32, now extent) (renewed bool) {
 	if w.IsServer() {
 		epoch = w.tick() / int64(w.server.store.Ring)
 	}
-	before, fresh := s.whole(), s.generation != r.generation || s.since != r.since
+	before, fresh := s.whole(), s.generation != r.generation || s.since != r.since || s.parent != r.parent
 	switch {
 	case fresh || !w.IsServer():
 		s.recent, s.older = now, now
@@ -238,7 +240,7 @@ func (n *nearby) remember(w *World, index int32, now extent) (renewed bool) {
 	if s.last, s.recent = now, s.recent.union(now); !fresh && epoch == s.epoch {
 		return false
 	}
-	s.generation, s.since, s.epoch, s.below = r.generation, r.since, epoch, 0
+	s.generation, s.since, s.parent, s.epoch, s.below = r.generation, r.since, r.parent, epoch, 0
 	for child := range w.childrenOf(index) {
 		if int(child) < len(n.spots) {
 			if span := n.spots[child].span(); span > s.below {

@@ -67,8 +67,8 @@ func (o *outbox) addressNewborn(s *server, index int32) {
 	for r := &s.world.records[index]; r.lastEvent != 0; r.lastEvent = o.letters[r.lastEvent-1].earlier {
 		l := &o.letters[r.lastEvent-1]
 		o.addressLetter(s, l, 0)
-		for i := 0; l.viewers && i < len(s.players); i++ {
-			if p := s.players[i]; p.conn.playing() && p.conn.addressed != o.stamp {
+		for i := 0; l.viewers && i < len(s.everyone); i++ {
+			if p := s.everyone[i]; p.conn.playing() && p.conn.addressed != o.stamp {
 				if why, _ := p.excludes(index); why == "" {
 					to := recipient{p.conn, noSlot}
 					if l.named {

@@ -108,7 +108,7 @@ func (s *server) dropOverrides(index int32) {
 	if !s.world.records[index].overridden {
 		return
 	}
-	for _, p := range s.players {
+	for _, p := range s.everyone {
 		p.dropOverrides(index)
 	}
 	if s.leaver != nil {

@@ -17,7 +17,8 @@ type Player struct {
 	conn   *connection // nil once they have left
 	// speaker is the connection whose message is being handled, which may have just been replaced.
 	speaker *connection
-	joined  bool
+	// admitted is set once the host has let them in, and joined while they are in the world.
+	admitted, joined, spectator bool
 	// heldUntil is when their seat is given up. It is set from a drop until they play again or leave.
 	heldUntil time.Duration
 	resumes   bucket
@@ -41,6 +42,13 @@ type Player struct {
 	overrides map[int32][]state.Attachment
 	limits    []bucket // for each event and request that has a Limit
 	id        string
+
+	stay driver.Stay // nil without a host
+	// records has a pointer or nil for each of the game's types.
+	records        []any
+	recordsChanged bool
+	// moveFailed is set during a move.
+	moveFailed func(*Tick, error)
 }
 
 // ID returns the name in the player's ticket.
@@ -57,42 +65,12 @@ func (w *World) Players() iter.Seq[*Player] {
 	return slices.Values(w.server.players)
 }
 
-// Player returns the player with an id, or nil.
+// Player returns the player or spectator with an id, or nil.
 func (w *World) Player(id string) *Player {
 	if !w.IsServer() || w.server.seats[id] == nil || !w.server.seats[id].joined {
 		return nil
 	}
 	return w.server.seats[id]
-}
-
-func (s *server) join(p *Player) {
-	hooks := s.game.onRejoin
-	if !p.joined {
-		hooks, p.joined, s.players = s.game.onJoin, true, append(s.players, p)
-	}
-	for _, join := range hooks {
-		join(&s.tick, p)
-	}
-}
-
-func (s *server) leave(p *Player, why *Disconnect) {
-	delete(s.seats, p.id)
-	p.keepOnly(nil)
-	if p.conn = nil; !p.joined {
-		return
-	}
-	s.players = slices.DeleteFunc(s.players, func(other *Player) bool { return other == p })
-	s.leaver = p
-	for _, leave := range s.game.onLeave {
-		leave(&s.tick, p, why)
-	}
-	s.leaver = nil
-	if p.clearOverrides(); s.game.input != nil {
-		s.game.input.withdraw(p)
-	}
-	for p.joined = false; len(p.owned) > 0; {
-		s.world.despawn(p.owned[len(p.owned)-1])
-	}
 }
 
 // Control gives the player an entity to own and to drive with their input.
@@ -146,6 +124,9 @@ func (p *Player) SetViewRadius(radius float32) {
 
 func (p *Player) follow() {
 	w := p.server.world
+	if p.spectator && !p.fixedView && !w.Alive(p.viewpoint) {
+		p.findSomeoneToWatch()
+	}
 	if index := w.find(p.viewpoint); index != 0 {
 		p.eye, p.sighted = w.position(index)
 		p.zone = w.records[w.rootOf(index)].zone
@@ -154,12 +135,14 @@ func (p *Player) follow() {
 
 // Kick closes the player's connection, after the reliable messages already
 // sent. Nothing more of theirs is handled, and they leave in the next tick.
-func (p *Player) Kick(detail string) {
+func (p *Player) Kick(detail string) { p.dismiss(newDisconnect(Kicked, detail)) }
+
+func (p *Player) dismiss(why *Disconnect) {
 	if c := p.conn; c != nil {
 		if c.why != nil && c.why.Reason == TimedOut {
 			c.why = nil // or they could resume
 		}
-		c.close(p.server.now, newDisconnect(Kicked, detail))
+		c.close(p.server.now, why)
 	}
 }
 

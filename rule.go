@@ -104,6 +104,8 @@ func (g *gate) pass(from *connection, target Entity) error {
 	switch {
 	case g.rule == nil:
 		return errors.New("clients may not send it")
+	case p.spectator && !p.server.game.config.SpectatorsSend:
+		return errSpectator
 	case g.limit != 0 && !p.limits[g.limit-1].take(p.server.now, g.gap, g.burst):
 		p.server.counts.Excess++
 		return errors.New("it was sent too often")

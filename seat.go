@@ -1,11 +1,13 @@
 package tickwire
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/tickwire/tickwire/internal/driver"
+	"github.com/tickwire/tickwire/internal/seats"
 )
 
 // A player may resume so often at once, and then once in each gap. Each time costs the whole scope.
@@ -15,8 +17,8 @@ const resumeBurst, resumeGap = 4, 2 * time.Second
 func (s *server) seat(c *connection, now time.Duration, claim driver.Claim) *Disconnect {
 	p, config := s.seats[claim.Player], &s.game.config
 	switch {
-	case s.closed:
-		return &Disconnect{Reason: ServerClosed}
+	case s.closed != nil:
+		return s.closed
 	case claim.Room != s.options.Room:
 		return newDisconnect(Refused, fmt.Sprintf("the ticket is for the room %q, and this is %q", claim.Room, s.options.Room))
 	case claim.Resumes != nil && (p == nil || !slices.Contains(p.passes[:], claim.Resumes) || p.conn.why != nil && p.conn.why.Reason != TimedOut):
@@ -25,14 +27,18 @@ func (s *server) seat(c *connection, now time.Duration, claim driver.Claim) *Dis
 		return newDisconnect(Refused, "the grace has run out")
 	case claim.Resumes != nil && !p.resumes.take(now, resumeGap, resumeBurst):
 		return newDisconnect(TimedOut, "it has resumed too often")
-	case p == nil && len(s.seats) >= config.MaxPlayers:
-		return newDisconnect(Full, fmt.Sprintf("all %d seats are taken", config.MaxPlayers))
 	case p == nil:
-		p = &Player{server: s, id: claim.Player, radius: config.ViewRadius}
-		s.seats[p.id] = p
-	case p.conn.kicked():
+		spectator, err := s.options.Seats.Take(now, claim.Player)
+		if errors.Is(err, seats.ErrFull) {
+			return newDisconnect(Full, err.Error())
+		} else if err != nil {
+			return newDisconnect(ServerClosed, err.Error())
+		}
+		p = s.newPlayer(c, claim.Player, spectator)
+	case p.conn.dismissed():
 		return p.conn.why
 	default:
+		_, _ = s.options.Seats.Take(now, p.id) // it spends any reservation, and the seat is theirs whatever it says
 		p.conn.close(now, &Disconnect{Reason: Replaced})
 		// The client starts with a burst in hand, but no more than that is forgiven.
 		c.messages.paidUntil = p.conn.messages.paidUntil - messageBurst*time.Second
@@ -67,7 +73,7 @@ func (s *server) Drop(from driver.Conn, at time.Duration, left bool) {
 
 // part holds the seat of a player whose connection has ended, or sees them off.
 func (s *server) part(p *Player) {
-	if c := p.conn; c.why.Reason != TimedOut || !p.joined || p.passes[0] == nil || s.closed {
+	if c := p.conn; c.why.Reason != TimedOut || !p.joined || p.passes[0] == nil || s.closed != nil {
 		s.leave(p, c.why)
 		return
 	}
@@ -75,7 +81,7 @@ func (s *server) part(p *Player) {
 		return // an attempt to resume that fails wins no time
 	}
 	p.heldUntil, s.absent = s.now+s.game.config.Grace, append(s.absent, p)
-	for _, drop := range s.game.onDrop {
+	for _, drop := range hooksOf(p, s.game.onDrop) {
 		drop(&s.tick, p)
 	}
 }
@@ -84,10 +90,10 @@ func (s *server) part(p *Player) {
 func (s *server) expire(p *Player) bool {
 	switch c := p.conn; {
 	case c == nil || c.playing():
-	case !c.held || c.why.Reason == TimedOut && s.now < p.heldUntil && !s.closed:
+	case !c.held || c.why.Reason == TimedOut && s.now < p.heldUntil && s.closed == nil:
 		return false
-	case s.closed:
-		s.leave(p, &Disconnect{Reason: ServerClosed})
+	case s.closed != nil:
+		s.leave(p, s.closed)
 	default:
 		s.leave(p, c.why)
 	}

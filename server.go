@@ -11,6 +11,7 @@ import (
 	"github.com/tickwire/tickwire/internal/link"
 	"github.com/tickwire/tickwire/internal/schema"
 	"github.com/tickwire/tickwire/internal/scope"
+	"github.com/tickwire/tickwire/internal/seats"
 	"github.com/tickwire/tickwire/internal/state"
 )
 
@@ -43,19 +44,23 @@ type server struct {
 
 	connections []*connection
 	players     []*Player // those who have joined, in that order
+	everyone    []*Player // they and the spectators
 	absent      []*Player // those whose seats are held
 	turns       []*Player // scratch space
 	leaver      *Player   // the one in OnLeave
 	seats       map[string]*Player
 	opened      int
-	closed      bool
-	arrivals    arrivals
-	inbox       inbox[*connection]
-	outbox      outbox
-	writes      pendingWrites
-	message     bits.Writer
-	paused      bool
-	outgoing    []byte
+	roster      roster
+	// closed is what everyone is told once the room is closing. A frozen one runs none of the game's code.
+	closed            *Disconnect
+	frozen, restoring bool
+	arrivals          arrivals
+	inbox             inbox[*connection]
+	outbox            outbox
+	writes            pendingWrites
+	message           bits.Writer
+	paused            bool
+	outgoing          []byte
 
 	constants     [][]byte // as control messages
 	constantBytes int
@@ -89,6 +94,10 @@ func newServer(g *Game, options driver.ServerOptions) (*server, error) {
 		store:  state.NewStore(&g.schema, rules.ring()),
 		index:  scope.NewIndex(cmp.Or(g.config.ViewRadius/2, 64)),
 	}
+	if s.now, s.roster.connections = options.Now, map[*connection]struct{}{}; options.Seats == nil {
+		s.options.Seats = seats.New(g.config.MaxPlayers, 0)
+	}
+	s.options.Restore = nil // or it would be kept for as long as the world
 	s.source = ghost.NewSource(s.store)
 	s.scoping.server, s.encoding.server, s.sending.server = s, s, s
 	g.schema.Write(&s.schemaBits)
@@ -96,20 +105,28 @@ func newServer(g *Game, options driver.ServerOptions) (*server, error) {
 	s.world.seed, s.world.ownSeed = options.Seed, options.OwnSeed
 	s.tick = Tick{World: s.world, Dt: 1 / float32(g.config.TickRate)}
 
-	s.begin(1)
+	// A restored world goes on counting, since games keep times as ticks.
+	if s.tick.Number = 1; options.Restore != nil {
+		s.tick.Number = max(options.Restore.World.Tick-1, 1)
+	}
+	s.begin(s.tick.Number)
 	s.world.ids[0], s.world.records[0] = worldEntity, record{visibility: Always, priority: 1 << 16}
 	s.spawned(0)
 	for _, global := range g.globals {
 		global.apply(s.world, 0)
 	}
-	for _, start := range g.onStart {
-		start(s.world)
+	if options.Restore == nil {
+		for _, start := range g.onStart {
+			start(s.world)
+		}
+	} else if err := s.restore(options.Restore); err != nil {
+		return nil, err
 	}
 	s.world.setBusy(true)
 	s.commit()
 	s.updatePlacements()
 	s.outbox.flush(s)
-	s.begin(max(2, options.FirstTick))
+	s.begin(max(s.tick.Number+1, options.FirstTick))
 	s.world.setBusy(false)
 	return s, nil
 }
@@ -150,15 +167,17 @@ func (s *server) step() {
 	for _, c := range s.connections {
 		c.link.Release(s.now, c)
 		c.watch(s.now)
-		if c.greeted && c.why == nil && !c.seated {
+		if !c.seated && c.greeted && c.why == nil && c.player.admitted {
 			c.seated = true
 			c.player.keepOnly(c.player.passes[0])
 			s.join(c.player)
 		}
 	}
 	// A player's last commands still run, so leaves come after them.
-	s.writes.apply(s)
-	s.inbox.each(s.dispatch)
+	if !s.frozen {
+		s.writes.apply(s)
+		s.inbox.each(s.dispatch)
+	}
 	s.inbox.reset()
 	s.connections = slices.DeleteFunc(s.connections, s.retire)
 	s.absent = slices.DeleteFunc(s.absent, s.expire)
@@ -169,7 +188,9 @@ func (s *server) step() {
 		s.game.input.serve(s)
 	}
 	s.game.runSystems(OnServer, t)
-	s.share(false)
+	if s.share(false); t.Number%int64(recordSeconds*s.game.config.TickRate) == 0 {
+		s.keepRecords()
+	}
 }
 
 // retire sees off the player of a closing connection, and reports whether the
@@ -182,25 +203,34 @@ func (s *server) retire(c *connection) bool {
 		}
 		return false
 	}
-	if c.kicked() && c.farewell == 0 && c.closingAt == s.now && !c.finished {
+	if c.dismissed() && c.farewell == 0 && c.closingAt == s.now && !c.finished {
 		return false // this tick's events have yet to find it
 	}
 	if c.sender.Close(); c.player != nil && c.player.conn == c && !c.held {
 		s.part(c.player)
 	}
 	if c.finished {
-		s.counts.Malformed += c.link.Stats().Malformed
-		s.counts.Deferred += c.sender.Deferred
-		c.path.Close()
+		c.count(&s.counts)
+		s.roster.close(c)
 	}
 	return c.finished
 }
 
-func (s *server) Shutdown(now time.Duration) {
-	s.closed = true
+func (s *server) Shutdown(now time.Duration, why driver.Farewell) {
+	s.closed = cmp.Or(s.closed, newDisconnect(Reason(why.Reason), why.Detail))
+	s.options.Seats.Close()
 	for _, c := range s.connections {
-		c.close(now, &Disconnect{Reason: ServerClosed})
+		c.close(now, s.closed)
 	}
+}
+
+func (s *server) Freeze() { s.frozen, s.paused = true, true }
+
+func (c *connection) count(stats *driver.Stats) {
+	counts := c.link.Stats()
+	stats.Malformed += counts.Malformed
+	stats.Lost += counts.Lost
+	stats.Deferred += c.sender.Deferred
 }
 
 func (s *server) Stats() driver.Stats {
@@ -208,8 +238,7 @@ func (s *server) Stats() driver.Stats {
 	stats.Connections, stats.Players, stats.Entities = len(s.connections), len(s.players), s.world.count
 	stats.History = s.store.Tracks()
 	for _, c := range s.connections {
-		stats.Malformed += c.link.Stats().Malformed
-		stats.Deferred += c.sender.Deferred
+		c.count(&stats)
 	}
 	for _, w := range s.workers {
 		stats.Encoded += w.ghosts.Encoded

@@ -1,6 +1,7 @@
 package tickwire
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"math/bits"
@@ -37,7 +38,12 @@ type component interface{ storageIn(w *World) storage }
 // net tags say. docs/tags.md lists the options. A mistake shows in [Game.Err].
 func Component[T any](g *Game, tags ...Tags) *Store[T] {
 	s := declareComponent[T](g, tags...)
-	g.declare(func() error { return checkNoPress(s.layout) })
+	g.declare(func() error {
+		if hasServer && s.layout.Name != "" && len(g.errs) == 0 {
+			return errors.Join(checkNoPress(s.layout), addStored(&g.saved, reflect.TypeFor[T](), s))
+		}
+		return checkNoPress(s.layout)
+	})
 	return s
 }
 
@@ -92,7 +98,6 @@ func (s *Store[T]) addColumn(w *World) *column[T] {
 	return c
 }
 
-// rowOf returns the row of an entity's component, or -1.
 func (w *World) makeRoom(g *Game, t reflect.Type, store int) {
 	if w.game != g {
 		panic("tickwire: " + t.String() + " was declared for another Game than this world's")
@@ -100,6 +105,7 @@ func (w *World) makeRoom(g *Game, t reflect.Type, store int) {
 	w.stores = queue.Extend(w.stores, store+1)
 }
 
+// rowOf returns the row of an entity's component, or -1.
 func (s *Store[T]) rowOf(w *World, e Entity) (c *column[T], index, row int32) {
 	c, index = s.in(w), w.find(e)
 	if index == 0 {

@@ -47,6 +47,9 @@ func (c *connection) welcome(now time.Duration) {
 	if newest := c.player.passes[0]; newest != nil {
 		pass = newest.Text()
 	}
+	if s.options.Host != nil {
+		pass += "." + s.options.Host.Proof(c.player.id, c.player.spectator)
+	}
 	w.Text(c.player.id)
 	w.Text(pass)
 	w.Bits(s.schemaBits.Bytes(), s.schemaBits.Len())

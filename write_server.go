@@ -94,7 +94,7 @@ func (pw *pendingWrites) apply(s *server) {
 		write.from = nil
 		row, tables := w.wire[write.component].row(index), s.store.Tables[write.component]
 		// A connection that was replaced has a successor that knows nothing of this.
-		if w.records[index].owner == from.player && from.player.conn == from && !from.kicked() && row >= 0 &&
+		if w.records[index].owner == from.player && from.player.conn == from && !from.dismissed() && row >= 0 &&
 			tables[len(tables)-1].Words(row)[0] == write.revision {
 			from.reader = bits.NewReader(write.data)
 			w.wire[write.component].(serverColumn).acceptWrite(from, index, &from.reader)

@@ -1,76 +1,54 @@
 // Package host serves games on real sockets: HTTP and WebSocket on a TCP port,
-// encrypted UDP on the same number, and WebTransport on the next.
+// encrypted UDP on the same number, and WebTransport on the next. It runs their rooms, saves
+// them, and shares them with the other nodes of a cluster.
 package host
 
 import (
 	"cmp"
 	"context"
+	cryptorand "crypto/rand"
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"log/slog"
 	"math/rand/v2"
 	"net"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"strconv"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/host/store"
 	"github.com/tickwire/tickwire/internal/carrier"
 	"github.com/tickwire/tickwire/internal/carrier/wt"
+	"github.com/tickwire/tickwire/internal/driver"
 	"github.com/tickwire/tickwire/internal/impair"
+	"github.com/tickwire/tickwire/internal/ledger"
+	"github.com/tickwire/tickwire/internal/mesh"
+	"github.com/tickwire/tickwire/internal/quiet"
 	"github.com/tickwire/tickwire/internal/realtime"
 	"github.com/tickwire/tickwire/internal/secure"
 	"github.com/tickwire/tickwire/internal/udp"
 )
 
-// DefaultAddr is where a server listens unless told otherwise.
-const DefaultAddr = "127.0.0.1:7777"
-
-// ErrClosed means that the server has stopped.
+// ErrClosed means that the server, or a room, has stopped.
 var ErrClosed = realtime.ErrClosed
 
-// Options adjusts [Listen]. The zero value serves guests at [DefaultAddr].
-type Options struct {
-	// Addr is a host and port. Port 0 picks a free one, and no host means every
-	// interface, over IPv4 and IPv6. A machine with several addresses on one
-	// network should name the one that players use.
-	Addr string
-	// Key is the secret behind the server's identity and its tickets. The
-	// default is a random one, which no backend can mint for.
-	Key Key
-	// Authenticate names the player who asks for a ticket, or refuses with an
-	// error that they are shown. It is called on many goroutines. Without it,
-	// anyone joins as a new guest, unless Key is set: then only tickets minted
-	// with the key are admitted.
-	Authenticate func(r *http.Request) (player string, err error)
-	// Handler serves the routes that the server does not, such as a page from package web.
-	Handler http.Handler
-	// Origins are the sites whose pages may connect, besides the server's own:
-	// "https://example.com", "https://*.example.com", or "*" for all.
-	Origins []string
-	// CertFile and KeyFile hold a certificate in PEM, for HTTPS and WebTransport. New
-	// files are picked up without a restart. Without them the TCP port is plain HTTP,
-	// and WebTransport uses short-lived certificates of its own, which clients pin.
-	CertFile, KeyFile string
-	// PublicAddr is the host and port at which players reach the UDP port, with
-	// WebTransport's after it. The default is the host that they asked for over HTTP, and Addr's port.
-	PublicAddr string
-	// NoWebTransport leaves the next port alone, so browsers use WebSocket.
-	NoWebTransport bool
-	// Conditions makes every remote client's network worse, for trying a game out.
-	Conditions tickwire.Conditions
-	// OnTick hears how long after it was due each tick of the first room had been sent.
-	// It runs on the tick's goroutine.
-	OnTick func(took time.Duration)
-}
+const (
+	// storePatience bounds a few small reads and writes, and savePatience those of a world.
+	storePatience, savePatience = 5 * time.Second, time.Minute
+	// alone is the id of a node that has no cluster. It shares its store with no other.
+	alone = "alone"
+)
 
-// Server is a set of listeners and the rooms behind them. Its
-// methods are safe for concurrent use, but must not be called from a game's hooks.
+// Server is a set of listeners and the rooms behind them. Its methods are
+// safe for concurrent use, but must not be called from a game's hooks.
 type Server struct {
-	first *Room
-
 	key          Key
 	authenticate func(*http.Request) (string, error)
 	origins      origins
@@ -78,26 +56,94 @@ type Server struct {
 	conditions   impair.Conditions
 	publicName   string
 	publicPort   int
+	adminToken   string
 
-	addr    netip.AddrPort
-	scheme  string
-	hub     *realtime.Hub
-	http    *http.Server
-	quic    *wt.Server
+	maxRooms              int
+	stallLimit, saveEvery time.Duration
+	log                   *quiet.Log
+	counts                counts
+
+	// mesh is nil without a cluster.
+	mesh                mesh.Mesh
+	id, name, publicURL string
+	ledger              ledger.Ledger
+	saves               bool
+	secret              []byte
+	// turns keeps two goroutines from opening, or creating, the same room at once.
+	turns  turns
+	newest newestRooms
+
+	addr   netip.AddrPort
+	scheme string
+	hub    *realtime.Hub
+	http   *http.Server
+	quic   *wt.Server
+
+	// life ends when the server stops waiting for its work.
+	life    context.Context
+	endLife context.CancelFunc
 	serving sync.WaitGroup
-	close   func() error
+	work    work
+	results atomic.Int32
+	// changed hurries the janitor when a room leaves the directory.
+	changed, drainBegun chan struct{}
+	close               func() error
+	done                chan struct{}
 
-	mu    sync.Mutex
-	rooms []*Room
+	mu       sync.Mutex
+	games    []*hosted
+	rooms    map[string]*Room
+	opening  int
+	peers    map[string]*peer
+	siblings map[string]bool
+	stays    map[string]*stay
+	// banning has the bans that are on their way to the store.
+	banning  map[string]*ledger.Ban
+	draining bool
+	err      error
 }
 
-// Listen starts a world of the game, in a room named as the game is, and
-// returns once players can join.
+// Listen hosts a game, and returns once players can join.
 func Listen(game *tickwire.Game, options Options) (*Server, error) {
-	s := new(Server)
-	if err := s.configure(options); err != nil {
-		return nil, err
+	s := &Server{
+		rooms: map[string]*Room{}, peers: map[string]*peer{}, siblings: map[string]bool{}, stays: map[string]*stay{}, banning: map[string]*ledger.Ban{},
+		changed: make(chan struct{}, 1), drainBegun: make(chan struct{}), done: make(chan struct{}), log: quiet.New(cmp.Or(options.Logger, slog.Default()).Handler(), time.Now),
 	}
+	s.life, s.endLife = context.WithCancel(context.Background())
+	s.close = sync.OnceValue(s.stop)
+	if err := s.start(game, options); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func (s *Server) start(game *tickwire.Game, options Options) error {
+	if err := s.configure(options); err != nil {
+		return err
+	}
+	listener, err := s.listen(options)
+	if err != nil {
+		return err
+	}
+	s.publicURL, s.name = cmp.Or(s.publicURL, s.URL()), cmp.Or(options.Node, s.Addr())
+	if err = s.joinCluster(); err == nil {
+		err = s.Add(game, options.Hosting)
+	}
+	if err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	s.http = s.newHTTPServer(options.Handler, options.CertFile != "")
+	if s.http.TLSConfig != nil {
+		listener = tls.NewListener(listener, s.http.TLSConfig)
+	}
+	// Serve returns only when the server is closed.
+	s.serving.Go(func() { _ = s.http.Serve(listener) })
+	s.serving.Go(s.janitor)
+	return nil
+}
+
+// listen opens the sockets, and returns that of HTTP.
+func (s *Server) listen(options Options) (net.Listener, error) {
 	open, err := bind(cmp.Or(options.Addr, DefaultAddr), !options.NoWebTransport)
 	if err != nil {
 		return nil, err
@@ -105,36 +151,55 @@ func Listen(game *tickwire.Game, options Options) (*Server, error) {
 	open.udp = udp.Impair(open.udp, s.conditions, rand.Uint64())
 	s.addr = open.udp.Addr()
 	s.publicPort = cmp.Or(s.publicPort, int(s.addr.Port()))
-	if s.hub, err = realtime.NewHub(open.udp, secure.Key(s.key.secret)); err != nil {
+	if s.hub, err = realtime.NewHub(open.udp, secure.Key(s.key.secret), s.stallLimit); err != nil {
 		return nil, errors.Join(err, open.close())
 	}
-	open.udp = nil
-	if s.first, err = s.open(game, options.OnTick); err == nil && open.quic != nil {
-		s.quic, err = wt.Serve(open.quic, s.certificates.get, s.origins.allowWebTransport, func(conn carrier.ServerConn, admitted func()) {
+	if open.udp = nil; open.quic != nil {
+		s.quic, err = wt.Serve(open.quic, s.certificates.get, s.allowWebTransport, func(conn carrier.ServerConn, admitted func()) {
 			s.hub.Serve(conn, s.conditions, admitted)
 		})
 	}
 	if err != nil {
-		return nil, errors.Join(err, s.hub.Close(), open.close())
+		return nil, errors.Join(err, open.close())
 	}
-	s.http = s.newHTTPServer(options.Handler, options.CertFile != "")
-	var listener net.Listener = &lobby{Listener: open.tcp, limit: maxStrangers}
-	if s.scheme = "http"; s.http.TLSConfig != nil {
-		s.scheme, listener = "https", tls.NewListener(listener, s.http.TLSConfig)
-	}
-	// Serve returns only when the server is closed.
-	s.serving.Go(func() { _ = s.http.Serve(listener) })
-	s.close = sync.OnceValue(s.stop)
-	return s, nil
+	return &lobby{Listener: open.tcp, limit: maxStrangers}, nil
 }
 
 func (s *Server) configure(options Options) (err error) {
+	s.id, s.ledger.Store, s.saves = alone, options.Store, options.Store != nil || options.Cluster != nil
+	if options.Cluster != nil {
+		s.mesh = mesh.Of(options.Cluster)
+		s.id, s.ledger.Store = s.mesh.ID(), s.mesh.Store()
+	} else if options.Store == nil {
+		s.ledger.Store = store.Memory()
+	}
 	s.key, s.authenticate, s.conditions = options.Key, options.Authenticate, impair.Conditions(options.Conditions)
 	if s.key == (Key{}) {
 		if s.key = NewKey(); s.authenticate == nil {
 			s.authenticate = admitGuest
 		}
 	}
+	s.adminToken, s.maxRooms = cmp.Or(options.AdminToken, cryptorand.Text()), cmp.Or(options.MaxRooms, 1000)
+	s.stallLimit, s.saveEvery = cmp.Or(options.StallLimit, 5*time.Second), cmp.Or(options.SaveEvery, 30*time.Second)
+	switch {
+	case options.Cluster != nil && options.Store != nil:
+		return errors.New("a Cluster has its own store; leave out Store")
+	case s.maxRooms < 0 || s.saveEvery < 0:
+		return errors.New("MaxRooms and SaveEvery must not be negative")
+	case len(options.Node) > secure.MaxName || !driver.IsLine(options.Node):
+		return fmt.Errorf("Node is %.140q; it must be up to %d bytes of printable text", options.Node, secure.MaxName)
+	}
+	if err := s.configureAddresses(options); err != nil {
+		return err
+	}
+	if s.scheme, s.certificates = "http", (&pinned{now: time.Now}); options.CertFile != "" || options.KeyFile != "" {
+		s.scheme = "https"
+		s.certificates, err = loadCertificate(options.CertFile, options.KeyFile, time.Now)
+	}
+	return cmp.Or(err, s.conditions.Validate())
+}
+
+func (s *Server) configureAddresses(options Options) (err error) {
 	if options.PublicAddr != "" {
 		name, port, _ := net.SplitHostPort(options.PublicAddr)
 		number, err := strconv.ParseUint(port, 10, 16)
@@ -142,34 +207,45 @@ func (s *Server) configure(options Options) (err error) {
 			return fmt.Errorf("PublicAddr is %q; give a host and a port, like play.example.com:7777", options.PublicAddr)
 		}
 	}
-	if s.origins, err = parseOrigins(options.Origins); err != nil {
-		return err
+	if options.PublicURL != "" {
+		u, err := url.Parse(options.PublicURL)
+		if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.RawQuery+u.Fragment != "" || u.User != nil {
+			return fmt.Errorf("PublicURL is %q; write it like https://node1.example.com/", options.PublicURL)
+		}
+		s.publicURL = strings.TrimSuffix(u.String(), "/") + "/"
 	}
-	if s.certificates = (&pinned{now: time.Now}); options.CertFile != "" || options.KeyFile != "" {
-		s.certificates, err = loadCertificate(options.CertFile, options.KeyFile, time.Now)
-	}
-	return cmp.Or(err, s.conditions.Validate())
-}
-
-func (s *Server) stop() error {
-	ctx, cancel := context.WithTimeout(context.Background(), 100*time.Millisecond)
-	defer cancel()
-	_ = s.http.Shutdown(ctx) // Close ends what this leaves
-	defer s.serving.Wait()
-	err := errors.Join(s.http.Close(), s.hub.Close())
-	if s.quic != nil {
-		err = errors.Join(err, s.quic.Close())
-	}
+	s.origins, err = parseOrigins(options.Origins)
 	return err
 }
 
-// Do is [Room.Do] for the game that Listen was given.
-func (s *Server) Do(run func(w *tickwire.World)) error { return s.first.Do(run) }
-
-// Join is [Room.Join] for that game.
-func (s *Server) Join(ctx context.Context, player string) (*tickwire.Client, error) {
-	return s.first.Join(ctx, player)
+// Do is [Room.Do] for the first game's main room, if that is on this node.
+func (s *Server) Do(run func(w *tickwire.World)) error {
+	room, err := s.mainRoom()
+	if err != nil {
+		return err
+	}
+	return room.Do(run)
 }
+
+// Join is [Room.Join] for that room.
+func (s *Server) Join(ctx context.Context, player string) (*tickwire.Client, error) {
+	room, err := s.mainRoom()
+	if err != nil {
+		return nil, err
+	}
+	return room.Join(ctx, player)
+}
+
+func (s *Server) mainRoom() (*Room, error) {
+	name := s.game("").Name()
+	if room := s.Room(name); room != nil {
+		return room, nil
+	}
+	return nil, fmt.Errorf("the room %q is not open on this node: %w", name, ErrClosed)
+}
+
+// AdminToken returns Options.AdminToken, or the random one that stands in for it.
+func (s *Server) AdminToken() string { return s.adminToken }
 
 // Addr returns the host and port that the server listens on.
 func (s *Server) Addr() string { return s.addr.String() }
@@ -181,6 +257,3 @@ func (s *Server) URL() string {
 	}
 	return s.scheme + "://" + s.Addr() + "/"
 }
-
-// Close tells the players, sees them off, and stops. It takes at most about three seconds.
-func (s *Server) Close() error { return s.close() }

@@ -3,10 +3,10 @@ package host
 import (
 	"crypto/tls"
 	"encoding/json"
-	"io"
 	"log"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,6 +14,7 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/carrier"
 	"github.com/tickwire/tickwire/internal/carrier/ws"
+	"github.com/tickwire/tickwire/internal/quiet"
 	"github.com/tickwire/tickwire/internal/secure"
 )
 
@@ -28,9 +29,9 @@ func (s *Server) newHTTPServer(rest http.Handler, secured bool) *http.Server {
 	s.share(routes, http.MethodPost, "/join", s.serveJoin)
 	s.share(routes, http.MethodGet, "/transports", s.serveTransports)
 	s.share(routes, http.MethodGet, "/"+carrier.Route, s.serveWebSocket)
-	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = io.WriteString(w, "ok\n")
-	})
+	s.share(routes, http.MethodPost, "/rejoin", s.serveRejoin)
+	s.share(routes, http.MethodGet, "/rooms", s.serveRooms)
+	s.addOperations(routes)
 	if rest != nil {
 		routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 			// A download may be slow. The lobby bounds how many are.
@@ -39,7 +40,7 @@ func (s *Server) newHTTPServer(rest http.Handler, secured bool) *http.Server {
 		})
 	}
 	server := &http.Server{
-		Handler: routes, MaxHeaderBytes: maxHTTPHeader, ConnContext: withVisitor, ErrorLog: log.New(quietLog{}, "", 0),
+		Handler: routes, MaxHeaderBytes: maxHTTPHeader, ConnContext: withVisitor, ErrorLog: log.New(httpLog{s.log}, "", 0),
 		ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, IdleTimeout: httpTimeout,
 		// A WebSocket needs its connection to itself.
 		Protocols: new(http.Protocols),
@@ -50,12 +51,12 @@ func (s *Server) newHTTPServer(rest http.Handler, secured bool) *http.Server {
 	return server
 }
 
-// quietLog leaves out what any stranger can cause.
-type quietLog struct{}
+// httpLog leaves out what any stranger can cause.
+type httpLog struct{ log *quiet.Log }
 
-func (quietLog) Write(line []byte) (int, error) {
+func (l httpLog) Write(line []byte) (int, error) {
 	if !strings.HasPrefix(string(line), "http: TLS handshake error") {
-		log.Printf("%s", line)
+		l.log.Warn("the HTTP server has a problem", "error", strings.TrimSpace(string(line)))
 	}
 	return len(line), nil
 }
@@ -73,7 +74,7 @@ func (s *Server) share(routes *http.ServeMux, method, path string, serve http.Ha
 			header.Set("Access-Control-Allow-Headers", "Authorization")
 			header.Set("Access-Control-Max-Age", "600")
 			w.WriteHeader(http.StatusNoContent)
-		case !s.origins.allowHTTP(r):
+		case !s.allowHTTP(r):
 			refuse(w, http.StatusForbidden, tickwire.Refused, "pages from "+origin+" may not connect; add it to the server's Origins")
 		default:
 			serve(w, r)
@@ -83,10 +84,14 @@ func (s *Server) share(routes *http.ServeMux, method, path string, serve http.Ha
 	routes.HandleFunc(http.MethodOptions+" "+path, guarded)
 }
 
-// reply is the JSON of every route.
+// reply is the JSON of the routes that lead to a connection.
 type reply struct {
 	Version      int                `json:"version"`
 	Ticket       string             `json:"ticket,omitempty"`
+	Room         string             `json:"room,omitempty"`
+	Code         string             `json:"code,omitempty"`
+	Server       string             `json:"server,omitempty"`
+	Others       []string           `json:"others,omitempty"`
 	Error        string             `json:"error,omitempty"`
 	Reason       tickwire.Reason    `json:"reason,omitempty"`
 	UDP          string             `json:"udp,omitempty"`
@@ -100,15 +105,24 @@ type webTransportReply struct {
 
 func answer(w http.ResponseWriter, status int, r reply) {
 	r.Version = secure.Version
+	writeJSON(w, status, r)
+}
+
+func writeJSON(w http.ResponseWriter, status int, value any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(r) // the client has gone
+	_ = json.NewEncoder(w).Encode(value) // the client has gone
 }
 
 func refuse(w http.ResponseWriter, status int, reason tickwire.Reason, why string) {
 	answer(w, status, reply{Error: why, Reason: reason})
+}
+
+func (s *Server) serveRooms(w http.ResponseWriter, r *http.Request) {
+	game := r.URL.Query().Get("game")
+	writeJSON(w, http.StatusOK, slices.DeleteFunc(s.Rooms(), func(room RoomInfo) bool { return room.Private || game != "" && room.Game != game }))
 }
 
 func (s *Server) serveTransports(w http.ResponseWriter, r *http.Request) {

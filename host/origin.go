@@ -75,3 +75,29 @@ func isLoopback(name string) bool {
 	ip, _ := netip.ParseAddr(name)
 	return ip.IsLoopback() || name == "localhost" || strings.HasSuffix(name, ".localhost")
 }
+
+// A page that one node has served may follow its room to another.
+
+func (s *Server) allowHTTP(r *http.Request) bool { return s.origins.allowHTTP(r) || s.fromSibling(r) }
+
+func (s *Server) allowWebTransport(r *http.Request) bool {
+	return s.origins.allowWebTransport(r) || s.fromSibling(r)
+}
+
+func (s *Server) fromSibling(r *http.Request) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.siblings[siblingKey(r.Header.Get("Origin"))]
+}
+
+// siblingKey is a URL's origin, with one name for all of this machine's.
+func siblingKey(address string) string {
+	u, err := url.Parse(strings.ToLower(address))
+	switch {
+	case err != nil:
+		return address
+	case isLoopback(u.Hostname()):
+		return u.Scheme + "://localhost:" + u.Port()
+	}
+	return u.Scheme + "://" + plainHost(u.Scheme, u.Host)
+}

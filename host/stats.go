@@ -1,12 +1,17 @@
 package host
 
+import "sync/atomic"
+
 // Stats counts what a server has done since it started.
 type Stats struct {
-	Players, Entities int
+	// Players includes those whose seats are held, and Connections includes spectators.
+	Rooms, Players, Connections, Entities int
 	// Ticks were run, and Skipped ones were given up after a stall.
 	Ticks, Skipped uint64
 	// These count the packets of remote connections, as [tickwire.LinkStats] does.
 	PacketsIn, PacketsOut, BytesIn, BytesOut uint64
+	// Lost counts the packets that clients did not get.
+	Lost uint64
 	// Deferred counts the times that an update waited for a client's budget.
 	Deferred uint64
 	// Refused counts clients' messages and writes that broke a rule of the game.
@@ -29,23 +34,20 @@ type Drops struct {
 	Overflowed uint64
 }
 
-// Stats returns the counters, summed over all rooms. It waits for their ticks in progress.
-func (s *Server) Stats() (stats Stats) {
-	for _, room := range s.openRooms() {
-		r := room.loop.Stats()
-		stats.Players += r.Players
-		stats.Entities += r.Entities
-		stats.Ticks += r.Ticks
-		stats.Skipped += r.Skipped
-		stats.Deferred += r.Deferred
-		stats.Refused += r.Refused
-		stats.Dropped.Malformed += r.Malformed
-		stats.Dropped.Excess += r.Excess
+// counts are what the server itself counts.
+type counts struct {
+	saves, failedSaves, moves, failedMoves, crashes, lostMail atomic.Uint64
+}
+
+// Stats returns the counters, summed over this node's rooms, closed ones too. It waits up to a second for ticks in progress.
+func (s *Server) Stats() Stats {
+	h := s.hub.Stats()
+	return Stats{
+		Rooms: h.Rooms, Players: h.Players, Entities: h.Entities, Connections: h.Connections, Ticks: h.Ticks, Skipped: h.Skipped,
+		PacketsIn: h.PacketsIn, PacketsOut: h.PacketsOut, BytesIn: h.BytesIn, BytesOut: h.BytesOut, Lost: h.Lost, Deferred: h.Deferred, Refused: h.Refused,
+		Dropped: Drops{
+			Malformed: h.Malformed + h.Drops.Malformed, Forged: h.Drops.Forged, Replayed: h.Drops.Replayed,
+			Excess: h.Excess + h.Drops.Excess, Refused: h.Drops.Refused, Overflowed: h.Overflowed,
+		},
 	}
-	hub, dropped := s.hub.Stats(), &stats.Dropped
-	stats.PacketsIn, stats.PacketsOut, stats.BytesIn, stats.BytesOut = hub.PacketsIn, hub.PacketsOut, hub.BytesIn, hub.BytesOut
-	dropped.Malformed += hub.Drops.Malformed
-	dropped.Excess += hub.Drops.Excess
-	dropped.Forged, dropped.Replayed, dropped.Refused, dropped.Overflowed = hub.Drops.Forged, hub.Drops.Replayed, hub.Drops.Refused, hub.Overflowed
-	return stats
 }

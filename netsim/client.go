@@ -40,6 +40,14 @@ type Client struct {
 // connect again as the same player is to replace the earlier connection.
 func (n *Network) Join(player string) (*Client, error) { return n.JoinWith(n.game, player) }
 
+// Spectate is Join for a spectator. The room takes as many of them as players.
+func (n *Network) Spectate(player string) (*Client, error) {
+	if err := n.seats.Reserve(n.now, joinTimeout, player, true); err != nil {
+		return nil, err
+	}
+	return n.Join(player)
+}
+
 // JoinWith is Join for a client built from other declarations, or with nil for
 // a generic client.
 func (n *Network) JoinWith(game *tickwire.Game, player string) (*Client, error) {

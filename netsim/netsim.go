@@ -18,6 +18,7 @@ import (
 	"github.com/tickwire/tickwire/internal/driver"
 	"github.com/tickwire/tickwire/internal/impair"
 	"github.com/tickwire/tickwire/internal/native"
+	"github.com/tickwire/tickwire/internal/seats"
 	"github.com/tickwire/tickwire/internal/secure"
 	"github.com/tickwire/tickwire/internal/simhook"
 )
@@ -33,6 +34,7 @@ type Options struct {
 // Network is a server, its clients and what lies between. It is not safe for
 // concurrent use.
 type Network struct {
+	seats      *seats.Book
 	game       *tickwire.Game
 	world      *tickwire.World
 	core       driver.Server
@@ -92,8 +94,13 @@ func newNetwork(game *tickwire.Game, options Options, hooks simhook.Hooks) (*Net
 		secrets: rand.NewChaCha8(seed), random: rand.New(rand.NewPCG(options.Seed, 0)),
 		byAddr: map[netip.AddrPort]*Client{}, everAt: map[netip.AddrPort]*ledger{},
 	}
+	declared, err := driver.Declarations(game)
+	if err != nil {
+		return nil, err
+	}
+	n.seats = seats.New(declared.MaxPlayers, declared.MaxPlayers)
 	core, world, err := driver.NewServer(game, driver.ServerOptions{
-		Room: game.Name(), Seed: options.Seed, OwnSeed: ^options.Seed,
+		Room: game.Name(), Seats: n.seats, Seed: options.Seed, OwnSeed: ^options.Seed,
 		Audit: !hooks.Unaudited, Problems: n.reporting(), FirstTick: hooks.FirstTick, Study: n.study,
 	})
 	if err != nil {
@@ -244,7 +251,9 @@ func (n *Network) SetConditions(conditions tickwire.Conditions) error {
 }
 
 // Shutdown has the server close every connection, as it does when it stops.
-func (n *Network) Shutdown() { n.core.Shutdown(n.now) }
+func (n *Network) Shutdown() {
+	n.core.Shutdown(n.now, driver.Farewell{Reason: uint8(tickwire.ServerClosed)})
+}
 
 // Converged returns nil if every connected client holds exactly the entities
 // in its scope, with the server's values. Otherwise it describes a difference.

@@ -140,6 +140,8 @@ func refusal(verdict byte) error {
 		return driver.Failure{Detail: "ticket has expired or predates the server's start"}
 	case 3:
 		return driver.Failure{Detail: "ticket has already been used"}
+	case 6:
+		return driver.Failure{Detail: "the ticket's room is not on this server"}
 	case 4:
 		return driver.Failure{Detail: "ticket is not valid for this server"}
 	case 5:

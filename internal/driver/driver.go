@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/internal/schema"
+	"github.com/tickwire/tickwire/internal/seats"
 )
 
 // A transport wraps one of these in a failure that is not a plain refusal.
@@ -45,7 +46,12 @@ type Server interface {
 	// Tick runs one step of the game and sends its result.
 	Tick(now time.Duration, runner Runner)
 	// Shutdown starts closing every connection. Ticks finish the job.
-	Shutdown(now time.Duration)
+	Shutdown(now time.Duration, why Farewell)
+	// Forsake sends each client one farewell, as worker zero, and ClosePaths closes every path. They
+	// are for a core whose goroutine has gone or is stuck, and will never use its Runner again.
+	Forsake(why Farewell)
+	ClosePaths()
+	Keeper
 	// Stats returns the counters.
 	Stats() Stats
 }
@@ -59,6 +65,8 @@ type Stats struct {
 	Refused uint64
 	// Encoded counts records encoded, and Deferred updates that waited for budget.
 	Encoded, Deferred uint64
+	// Lost counts the packets that did not arrive.
+	Lost uint64
 	// History counts the parts of entities whose past is being kept.
 	History int
 }
@@ -96,7 +104,14 @@ type Client interface {
 
 // ServerOptions are what a driver tells a core.
 type ServerOptions struct {
-	Room string
+	Room, Code string
+	Properties map[string]string
+	// Seats has Config.MaxPlayers if it is nil.
+	Seats *seats.Book
+	// Host is nil in the simulator. Now is when the world is made, from Restore if that is set.
+	Host    Host
+	Now     time.Duration
+	Restore *Restore
 	// Seed starts the random numbers that clients can predict, and OwnSeed the others.
 	Seed, OwnSeed uint64
 	// Audit compares every value with its wire form in every tick.

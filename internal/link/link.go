@@ -198,6 +198,20 @@ func (l *Link) Begin(p *Packet, now time.Duration, messageBytes int) int {
 	return used
 }
 
+// LastWord returns the nth packet after the last, with nothing in it but a farewell.
+// It is for a link that sends no more, and reads nothing that receiving writes.
+func (l *Link) LastWord(n uint64, reason []byte) []byte {
+	var p Packet
+	p.Write((l.sent+n)&0xffff, 16)
+	p.Write(holdUnknown<<16, 24)
+	p.Bool(false)
+	chunkHeader{lane: Farewell, last: true, size: len(reason)}.write(&p, reason)
+	p.Write(0, 2) // no more chunks, and no state
+	p.Write(0, uint(-p.Len()&7))
+	p.Bits(p.bodies, 8*len(p.bodies))
+	return p.Bytes()
+}
+
 // Finish returns the packet's bytes, which are valid until p is used again.
 func (l *Link) Finish(p *Packet, now time.Duration) []byte {
 	if len(p.bodies) > 0 {

@@ -31,7 +31,7 @@ type Room interface {
 
 // Acceptor is the server's end. Its paths and passes may be used while it receives.
 type Acceptor struct {
-	// Route finds a room, and its outlet for each worker.
+	// Route finds a room, and its outlet for each worker, or returns nil.
 	Route func(room string) (Room, []Outlet)
 	// Replies takes the datagrams of handshakes.
 	Replies Outlet
@@ -69,11 +69,14 @@ func (a *Acceptor) Receive(at time.Duration, from netip.AddrPort, datagram []byt
 	}
 	if result.Opened {
 		p := &serverPath{acceptor: a, session: session}
+		if p.room, p.outlets = a.Route(session.Claims.Room); p.room == nil {
+			a.Gate.Close(session) // it has closed during the handshake
+			return
+		}
 		if a.paths == nil {
 			a.paths = map[*serverPath]struct{}{}
 		}
 		session.User, a.paths[p] = p, struct{}{}
-		p.room, p.outlets = a.Route(session.Claims.Room)
 		p.conn = p.room.Connect(at, a.Claim(session.Claims, session.Resumes), p)
 	}
 	p := session.User.(*serverPath)

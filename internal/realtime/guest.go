@@ -54,12 +54,14 @@ func (h *Hub) Serve(conn carrier.ServerConn, conditions impair.Conditions, admit
 func (h *Hub) play(conn carrier.Conn, guest secure.Guest, conditions impair.Conditions) {
 	path := carrier.NewPath(conn, conditions)
 	h.acceptor.Lock()
-	inbox := &h.route(guest.Claims.Room).inbox
-	if h.conns[conn] = path; h.closed {
+	room, inbox := h.rooms[guest.Claims.Room], &inbox{closed: true}
+	if h.conns[conn] = path; room != nil {
+		inbox = &room.inbox
+	} else {
 		path.Close()
 	}
-	h.acceptor.Unlock()
 	port := inbox.open(mono.Now(), h.acceptor.Claim(guest.Claims, guest.Resumes), path)
+	h.acceptor.Unlock()
 	var paidUntil time.Duration
 	path.Run(func(packet []byte) {
 		now := mono.Now()
@@ -75,7 +77,7 @@ func (h *Hub) play(conn carrier.Conn, guest secure.Guest, conditions impair.Cond
 func (h *Hub) arrive(conn carrier.Conn) bool {
 	h.acceptor.Lock()
 	defer h.acceptor.Unlock()
-	if h.closed || len(h.rooms) == 0 {
+	if h.closed {
 		return false
 	}
 	h.conns[conn] = nil

@@ -4,6 +4,7 @@ package realtime
 import (
 	"crypto/rand"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -24,47 +25,76 @@ const (
 	minDrainGap = time.Millisecond
 )
 
-// ErrClosed means that the server has stopped.
-var ErrClosed = errors.New("the server is closed")
+// ErrClosed means that the server, or a room, has stopped.
+var ErrClosed = errors.New("the server or the room is closed")
 
 // Hub is what rooms share: a UDP socket, and the gate that admits clients on every
-// transport. It has no goroutine. Any room that is about to tick drains the socket
+// transport. Any room that is about to tick drains the socket
 // into the inboxes of all, so nothing wakes for a datagram, and no game code runs
 // under the hub's lock.
 type Hub struct {
-	socket  udp.Socket
-	replies udp.Writer
+	socket    udp.Socket
+	replies   udp.Writer
+	writers   writers
+	tickTimes histogram
+	closing   chan struct{}
 	// drainGap is how long the socket may go unread.
 	drainGap atomic.Int64
 	guests   sync.WaitGroup
 
 	// The acceptor's lock guards the rest.
-	acceptor  native.Acceptor
-	rooms     []*Room
+	acceptor native.Acceptor
+	rooms    map[string]*Room
+	// ending rooms get no new clients, and retired has the counters of those that have ended.
+	ending    map[*Room]struct{}
+	retired   RoomStats
 	closed    bool
 	drainedAt time.Duration
 	conns     map[carrier.Conn]*carrier.Path // nil until it is admitted
 	departed  driver.Traffic
 }
 
-// NewHub takes charge of a socket, unless it fails.
-func NewHub(socket udp.Socket, key secure.Key) (*Hub, error) {
-	gate, err := secure.NewGate(secure.GateConfig{Key: key, Rand: rand.Reader, Clock: time.Now})
+// NewHub takes charge of a socket, unless it fails. It abandons a room that is stuck for stallLimit, if that is positive.
+func NewHub(socket udp.Socket, key secure.Key, stallLimit time.Duration) (*Hub, error) {
+	h := &Hub{
+		socket: socket, replies: socket.NewWriter(), writers: writers{socket: socket}, closing: make(chan struct{}), drainedAt: mono.Now(),
+		rooms: map[string]*Room{}, ending: map[*Room]struct{}{}, conns: map[carrier.Conn]*carrier.Path{},
+	}
+	gate, err := secure.NewGate(secure.GateConfig{Key: key, Rand: rand.Reader, Clock: time.Now, HasRoom: func(name string) bool { return h.rooms[name] != nil }})
 	if err != nil {
 		return nil, err
 	}
-	h := &Hub{socket: socket, replies: socket.NewWriter(), drainedAt: mono.Now(), conns: map[carrier.Conn]*carrier.Path{}}
 	h.acceptor = native.Acceptor{Gate: gate, Replies: h.replies, Route: func(name string) (native.Room, []native.Outlet) {
-		room := h.route(name)
-		return &room.inbox, room.outlets
+		if room := h.rooms[name]; room != nil {
+			return &room.inbox, room.outlets
+		}
+		return nil, nil
 	}}
 	h.drainGap.Store(int64(maxDrainGap))
+	h.guests.Go(func() { h.watch(stallLimit) })
 	return h, nil
 }
 
-// route leaves a ticket for no room to the first, whose core tells the client so.
-func (h *Hub) route(name string) *Room {
-	return h.rooms[max(slices.IndexFunc(h.rooms, func(r *Room) bool { return r.name == name }), 0)]
+func (h *Hub) openRooms() []*Room {
+	h.acceptor.Lock()
+	defer h.acceptor.Unlock()
+	return slices.Collect(maps.Values(h.rooms))
+}
+
+// remove turns a room's clients away, old ones too.
+func (h *Hub) remove(r *Room) {
+	h.acceptor.Lock()
+	defer h.acceptor.Unlock()
+	delete(h.rooms, r.name)
+	h.ending[r] = struct{}{}
+	h.acceptor.Gate.RevokeRoom(r.name)
+}
+
+func (h *Hub) retire(r *Room) {
+	h.acceptor.Lock()
+	defer h.acceptor.Unlock()
+	delete(h.ending, r)
+	h.retired.add(r.lastStats())
 }
 
 // drain reads what has arrived. Under a flood it stops at a deadline, so that the tick still runs.
@@ -93,40 +123,11 @@ func (h *Hub) drain(deadline time.Duration) {
 
 func (h *Hub) gap() time.Duration { return time.Duration(h.drainGap.Load()) }
 
-// HubStats counts what all transports have done.
-type HubStats struct {
-	driver.Traffic
-	Drops      secure.Drops
-	Overflowed uint64
-}
-
-// Stats returns the counters, also after Close.
-func (h *Hub) Stats() HubStats {
-	stats := HubStats{Traffic: h.acceptor.Traffic(), Overflowed: h.socket.Dropped()}
-	h.acceptor.Lock()
-	defer h.acceptor.Unlock()
-	stats.Drops = h.acceptor.Gate.Drops()
-	stats.Add(h.departed)
-	for _, path := range h.conns {
-		if path != nil {
-			stats.Add(path.Traffic())
-		}
-	}
-	return stats
-}
-
-// Close has every room tell its clients, and then stops. Call it once.
-func (h *Hub) Close() (err error) {
+// Close is for when every room has stopped. Call it once.
+func (h *Hub) Close() error {
+	close(h.closing)
 	h.acceptor.Lock()
 	h.closed = true
-	h.acceptor.Unlock()
-	for _, room := range h.rooms {
-		err = errors.Join(err, room.shutDown())
-	}
-	for _, room := range h.rooms {
-		room.wait()
-	}
-	h.acceptor.Lock()
 	for conn, path := range h.conns {
 		if path != nil {
 			path.Close()
@@ -136,5 +137,5 @@ func (h *Hub) Close() (err error) {
 	}
 	h.acceptor.Unlock()
 	h.guests.Wait()
-	return errors.Join(err, h.socket.Close())
+	return h.socket.Close()
 }

@@ -25,6 +25,7 @@ type inbox struct {
 	// round counts the times that it has been emptied.
 	round   uint64
 	dropped uint64
+	closed  bool
 
 	emptying mail
 }
@@ -78,7 +79,9 @@ func (b *inbox) drop(p *port, at time.Duration, hasLeft bool) {
 func (b *inbox) note(p *port, at time.Duration, kind letterKind) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.filling.letters = append(b.filling.letters, letter{p, at, int32(len(b.filling.data)), kind})
+	if !b.closed {
+		b.filling.letters = append(b.filling.letters, letter{p, at, int32(len(b.filling.data)), kind})
+	}
 }
 
 // post copies a packet, if there is room for it.
@@ -89,7 +92,7 @@ func (b *inbox) post(p *port, at time.Duration, packet []byte) {
 	if p.round != b.round {
 		p.round, p.waiting = b.round, 0
 	}
-	if p.waiting > maxPortBytes || len(m.data)+packetCost*len(m.letters) > maxInboxBytes {
+	if b.closed || p.waiting > maxPortBytes || len(m.data)+packetCost*len(m.letters) > maxInboxBytes {
 		b.dropped++
 		return
 	}
@@ -129,4 +132,17 @@ func (b *inbox) deliver(core driver.Server) (dropped uint64) {
 		*m = mail{}
 	}
 	return dropped
+}
+
+// close ends the connections that the core has yet to hear of, and takes no more.
+func (b *inbox) close() {
+	b.mu.Lock()
+	unread := b.filling.letters
+	b.filling, b.closed = mail{}, true
+	b.mu.Unlock()
+	for _, l := range unread {
+		if l.kind == opened {
+			l.port.path.Close()
+		}
+	}
 }

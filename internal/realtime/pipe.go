@@ -44,7 +44,7 @@ func (r *Room) NewPipe() *Pipe {
 
 // Join returns once the client's core has joined.
 func (p *Pipe) Join(ctx context.Context, core driver.Client, player string) error {
-	if err := p.room.Do(func() {
+	if err := p.room.Do(ctx, func() {
 		p.port = &port{conn: p.room.core.Connect(mono.Now(), driver.Claim{Player: player, Room: p.room.name}, pipeEnd{p, false})}
 	}); err != nil {
 		return err

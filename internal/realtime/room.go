@@ -1,9 +1,12 @@
 package realtime
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"runtime"
-	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tickwire/tickwire/internal/driver"
@@ -20,6 +23,8 @@ const (
 	maxCatchUp = 250 * time.Millisecond
 	// shutdownTime bounds the ticks that tell clients of a shutdown.
 	shutdownTime = 2 * time.Second
+	// maxPosted bounds the bytes behind the calls that wait for a room.
+	maxPosted = 4 << 20
 )
 
 // Room ticks a core. Its goroutine wakes once a tick, takes what has arrived, steps and sends.
@@ -33,19 +38,24 @@ type Room struct {
 	timer   *timer.Timer
 	observe func(took time.Duration)
 	calls   chan func()
-	done    chan struct{}
+
+	// wakes tells the hub's watch that it is not stuck, and missed counts the looks at which it has stayed at seen.
+	wakes  atomic.Uint64
+	seen   uint64
+	missed int
+	done   chan struct{}
+	err    error
+
+	mu          sync.Mutex
+	posted      []func()
+	postedBytes int
+	stats       RoomStats // as last read
 
 	ticks, skipped, dropped uint64
 	drainedAt               time.Duration
 	// read is the time spent draining since the last tick, and reading its mean.
 	read, reading time.Duration
 	stopAt        time.Duration
-}
-
-// RoomStats is a core's counters and its driver's.
-type RoomStats struct {
-	driver.Stats
-	Ticks, Skipped uint64
 }
 
 // Open starts ticking a core, for the tickets that name a room. It calls observe,
@@ -56,7 +66,7 @@ func (h *Hub) Open(name string, core driver.Server, observe func(time.Duration))
 	switch {
 	case h.closed:
 		return nil, ErrClosed
-	case slices.ContainsFunc(h.rooms, func(r *Room) bool { return r.name == name }):
+	case h.rooms[name] != nil:
 		return nil, fmt.Errorf("the server already has a room named %q", name)
 	}
 	t, err := timer.New()
@@ -64,21 +74,20 @@ func (h *Hub) Open(name string, core driver.Server, observe func(time.Duration))
 		return nil, err
 	}
 	r := &Room{
-		hub: h, name: name, core: core, pool: newPool(h.socket, runtime.GOMAXPROCS(0), core.Period()), timer: t, observe: observe,
+		hub: h, name: name, core: core, pool: newPool(&h.writers, runtime.GOMAXPROCS(0), core.Period()), timer: t, observe: observe,
 		calls: make(chan func()), done: make(chan struct{}), drainedAt: mono.Now(),
 	}
-	for _, w := range r.pool.writers {
-		r.outlets = append(r.outlets, w)
+	for i := range r.pool.outlets {
+		r.outlets = append(r.outlets, &r.pool.outlets[i])
 	}
-	h.rooms = append(h.rooms, r)
-	go r.run()
+	h.rooms[name] = r
+	go r.guard()
 	return r, nil
 }
 
 func (r *Room) run() {
-	defer close(r.done)
 	period := r.core.Period()
-	for due := mono.Now(); ; {
+	for due := mono.Now(); !r.pool.abandoned(); r.wakes.Add(1) {
 		wake := min(due, r.drainedAt+r.hub.gap())
 		if r.reading > period/earlyShare && r.drainedAt < due-r.reading {
 			wake = min(wake, due-r.reading)
@@ -99,16 +108,26 @@ func (r *Room) run() {
 		}
 		r.reading, r.read = min(r.reading+(r.read-r.reading)/8, period/3), 0
 		r.core.Tick(now, r.pool)
-		if r.ticks++; r.observe != nil {
-			r.observe(mono.Now() - due)
+		r.ticks++
+		took := mono.Now() - due
+		if r.hub.tickTimes.add(took); r.observe != nil {
+			r.observe(took)
 		}
 		if due += period; r.stopAt != 0 && (now > r.stopAt || r.core.Stats().Connections == 0) {
+			r.readStats()
 			return
 		}
 	}
 }
 
 func (r *Room) answerCalls() {
+	r.mu.Lock()
+	posted := r.posted
+	r.posted, r.postedBytes = nil, 0
+	r.mu.Unlock()
+	for _, call := range posted {
+		call()
+	}
 	// A bound keeps a stream of callers from holding up the tick.
 	for range 256 {
 		select {
@@ -120,40 +139,54 @@ func (r *Room) answerCalls() {
 	}
 }
 
-// Do runs a function between two ticks, and waits for it.
-func (r *Room) Do(call func()) error {
+// Do runs a function between two ticks, and waits for it. The context bounds only the wait
+// for its turn. After an error it may be running still, in a room that has been abandoned.
+func (r *Room) Do(ctx context.Context, call func()) error {
 	finished := make(chan struct{})
 	select {
-	case r.calls <- func() { defer close(finished); call() }:
-		<-finished
-		return nil
+	case r.calls <- func() { call(); close(finished) }:
 	case <-r.done:
-		return ErrClosed
+		return r.closedError()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	select {
+	case <-finished:
+	case <-r.done:
+	}
+	select {
+	case <-finished:
+		return nil
+	default:
+		return r.closedError()
 	}
 }
 
-// Stats returns the counters, also after the hub has closed.
-func (r *Room) Stats() (stats RoomStats) {
-	read := func() {
-		stats = RoomStats{r.core.Stats(), r.ticks, r.skipped}
-		stats.Excess += r.dropped
+func (r *Room) closedError() error { return errors.Join(ErrClosed, r.err) }
+
+// Post is Do that does not wait. It reports false if calls that hold too many bytes are waiting.
+func (r *Room) Post(bytes int, call func()) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.postedBytes > maxPosted {
+		return false
 	}
-	if r.Do(read) != nil {
-		read()
-	}
-	return stats
+	r.posted, r.postedBytes = append(r.posted, call), r.postedBytes+bytes+packetCost
+	return true
 }
 
-// shutDown fails if the game has ended the goroutine, as a test's Fatal does.
-func (r *Room) shutDown() error {
-	return r.Do(func() {
+// Stop tells the clients why, sees them off, and returns once the room has left the hub.
+func (r *Room) Stop(why driver.Farewell) {
+	// It fails only if the room has stopped.
+	_ = r.Do(context.Background(), func() {
 		r.stopAt = mono.Now() + shutdownTime
-		r.core.Shutdown(mono.Now())
+		r.core.Shutdown(mono.Now(), why)
 	})
+	<-r.done
 }
 
-func (r *Room) wait() {
-	<-r.done
-	r.timer.Stop()
-	r.pool.stop()
-}
+// Done is closed once the room has left the hub.
+func (r *Room) Done() <-chan struct{} { return r.done }
+
+// Err returns, after Done, a [*Panic] or [ErrStuck] if that was the cause.
+func (r *Room) Err() error { return r.err }

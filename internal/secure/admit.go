@@ -92,6 +92,8 @@ func (g *Gate) judge(now time.Duration, ticket grant) (why reason, wait bool) {
 		return reasonExpired, false
 	case ticket.issued > wall+int64(maxClockSkew):
 		return reasonInvalid, false
+	case g.hasRoom != nil && !g.hasRoom(ticket.Room):
+		return reasonNoRoom, false
 	case len(g.sessions)+g.guests >= g.maxSessions:
 		return reasonFull, false
 	case ticket.issued > wall || !g.pending.hasRoom(ticket.id) || !g.bucket.take(now):

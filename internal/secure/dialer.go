@@ -193,6 +193,8 @@ func refusalError(why reason, serverVersion byte) error {
 		return ErrTicketInvalid
 	case reasonFull:
 		return ErrFull
+	case reasonNoRoom:
+		return ErrNoRoom
 	}
 	return fmt.Errorf("server refused the connection with unknown reason %d", why)
 }

@@ -15,7 +15,7 @@ import (
 // defaultMaxSessions stands in for a zero GateConfig.MaxSessions.
 const defaultMaxSessions = 1 << 16
 
-// GateConfig configures a Gate. All but MaxSessions are required.
+// GateConfig configures a Gate. All but MaxSessions and HasRoom are required.
 type GateConfig struct {
 	Key  Key
 	Rand io.Reader
@@ -23,6 +23,8 @@ type GateConfig struct {
 	Clock func() time.Time
 	// MaxSessions bounds pending and open sessions together; 0 means 65,536.
 	MaxSessions int
+	// HasRoom, if set, says whether tickets for a room are admitted.
+	HasRoom func(room string) bool
 }
 
 // Gate is the server's end of every connection. One goroutine at a time may
@@ -38,6 +40,7 @@ type Gate struct {
 	clock       func() time.Time
 	created     int64 // Unix nanoseconds
 	maxSessions int
+	hasRoom     func(string) bool
 	prover      prover
 	bucket      bucket
 	pending     pendingSet
@@ -83,6 +86,7 @@ func NewGate(c GateConfig) (*Gate, error) {
 		clock:       c.Clock,
 		created:     c.Clock().UnixNano(),
 		maxSessions: cmp.Or(c.MaxSessions, defaultMaxSessions),
+		hasRoom:     c.HasRoom,
 		prover:      prover{mac: hmac.New(sha256.New, secret[:])},
 		pending:     pendingSet{byTicket: map[ticketID][]*attempt{}},
 		spent:       newSpentSet(),

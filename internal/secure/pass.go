@@ -3,6 +3,7 @@ package secure
 import (
 	"crypto/subtle"
 	"errors"
+	"maps"
 	"time"
 )
 
@@ -11,6 +12,7 @@ import (
 type Pass struct {
 	Ticket Ticket
 	id     ticketID
+	room   string
 }
 
 // Issue returns a new pass. Every one must be revoked in the end.
@@ -20,13 +22,18 @@ func (g *Gate) Issue(c Claims) (*Pass, error) {
 	if err := fill(g.rand, ticket.id[:], ticket.psk[:]); err != nil {
 		return nil, err
 	}
-	p := &Pass{Ticket: g.keys.ticket(ticket), id: ticket.id}
+	p := &Pass{Ticket: g.keys.ticket(ticket), id: ticket.id, room: c.Room}
 	g.passes[p.id] = p
 	return p, nil
 }
 
 // Revoke ends a pass. Revoking twice is harmless.
 func (g *Gate) Revoke(p *Pass) { delete(g.passes, p.id) }
+
+// RevokeRoom ends all of a room's passes.
+func (g *Gate) RevokeRoom(room string) {
+	maps.DeleteFunc(g.passes, func(_ ticketID, p *Pass) bool { return p.room == room })
+}
 
 // Passes counts those that are not revoked.
 func (g *Gate) Passes() int { return len(g.passes) }

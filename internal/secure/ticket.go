@@ -86,9 +86,9 @@ func (t Ticket) String() string {
 }
 
 // ParseTicket reads what [Ticket.String] wrote, ignoring surrounding white
-// space. Its errors match ErrTicketInvalid or ErrVersion.
+// space, and a dot and all after it. Its errors match ErrTicketInvalid or ErrVersion.
 func ParseTicket(s string) (Ticket, error) {
-	s = strings.TrimSpace(s)
+	s, _, _ = strings.Cut(strings.TrimSpace(s), ".")
 	if limit := base64.RawURLEncoding.EncodedLen(ticketTokenAt + maxToken); len(s) > limit {
 		return Ticket{}, fmt.Errorf("%w: it is longer than %d characters", ErrTicketInvalid, limit)
 	}

@@ -100,6 +100,7 @@ var (
 	ErrTicketExpired = errors.New("ticket has expired or predates the server's start")
 	ErrTicketSpent   = errors.New("ticket has already been used")
 	ErrTicketInvalid = errors.New("ticket is not valid for this server")
+	ErrNoRoom        = errors.New("the ticket's room is not on this server")
 	ErrFull          = errors.New("server is full")
 )
 
@@ -112,6 +113,7 @@ const (
 	reasonSpent
 	reasonInvalid
 	reasonFull
+	reasonNoRoom
 )
 
 // Drops counts discarded datagrams by cause.

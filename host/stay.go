@@ -1,0 +1,216 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/internal/driver"
+	"github.com/tickwire/tickwire/internal/ledger"
+	"github.com/tickwire/tickwire/internal/save"
+	"github.com/tickwire/tickwire/internal/snapshot"
+)
+
+// stay is one player's time in one room. In a game that has records, it holds theirs.
+type stay struct {
+	room       *Room
+	id, player string
+	seat       driver.Seat
+	// admitted is closed once the core has been told yes, or no with err.
+	admitted chan struct{}
+	err      error
+	loaded   *snapshot.World
+	held     *ledger.HeldRecords
+	changed  chan struct{}
+	done     chan struct{}
+
+	mu      sync.Mutex
+	pending *snapshot.World
+	left    bool
+}
+
+var errPlayingElsewhere = &refusal{http.StatusConflict, tickwire.Replaced, "the player is in another room"}
+
+func (r *Room) newStay(player string) *stay {
+	return &stay{room: r, id: ledger.NewID(), player: player, admitted: make(chan struct{}), changed: make(chan struct{}, 1), done: make(chan struct{})}
+}
+
+func (r services) Arriving(player string, seat driver.Seat, awaited bool) driver.Stay {
+	r.server.log.Debug("a player has a seat", "room", r.spec.ID, "player", player)
+	if st := r.preloaded[player]; st != nil {
+		st.seat = seat
+		st.tellCore()
+		close(st.admitted)
+		return st
+	}
+	st := r.newStay(player)
+	st.seat = seat
+	r.stays.start(func() {
+		ctx, cancel := context.WithTimeout(r.server.life, storePatience)
+		defer cancel()
+		// One who is banned on their way here still leaves properly, with what they bring.
+		if !awaited {
+			st.err = r.server.checkBan(ctx, player)
+		}
+		if st.err == nil {
+			st.err = st.load(ctx, false)
+		}
+		if err := r.do(r.server.life, st.tellCore); err != nil {
+			st.Leave(err)
+		}
+		close(st.admitted)
+		st.keep()
+	})
+	return st
+}
+
+func (st *stay) tellCore() {
+	if st.seat.Admit(st.loaded); st.err != nil {
+		st.seat.Dismiss(st.room.server.refusalFor(st.err).farewell())
+	}
+	st.loaded = nil
+}
+
+// load claims the player's records. A gentle claim leaves them to another room that has them.
+func (st *stay) load(ctx context.Context, gentle bool) (err error) {
+	r, s := st.room, st.room.server
+	if len(r.game.Records.Columns) == 0 {
+		return nil
+	}
+	s.mu.Lock()
+	s.stays[st.id] = st
+	s.mu.Unlock()
+	free := func(holder ledger.Holder) error {
+		if alive, err := s.alive(ctx, holder.Node); err != nil || !alive {
+			return err
+		}
+		_, err := s.ask(ctx, holder.Node, request{Evict: &evictRequest{Stay: holder.Stay, Gentle: gentle && holder.Room != r.spec.ID}})
+		return err
+	}
+	st.held, err = s.ledger.ClaimRecords(ctx, r.game.Name(), st.player, ledger.Holder{Node: s.id, Room: r.spec.ID, Stay: st.id}, free, func(values []byte) (err error) {
+		var dropped []string
+		if len(values) > 0 {
+			st.loaded, dropped, err = decode(r.game.Records, values)
+		}
+		if len(dropped) > 0 {
+			s.log.Warn("the game has no place for a part of a player's records", "player", st.player, "dropped", dropped)
+		}
+		return err
+	})
+	return err
+}
+
+type evictRequest struct {
+	Stay   string
+	Gentle bool
+}
+
+// evict returns once a stay has written and let go of its records.
+func (s *Server) evict(ctx context.Context, q evictRequest) error {
+	s.mu.Lock()
+	st := s.stays[q.Stay]
+	s.mu.Unlock()
+	if st == nil {
+		return nil
+	}
+	if _, left := st.state(); !left {
+		if q.Gentle {
+			return errPlayingElsewhere
+		}
+		st.room.stays.start(st.replace)
+	}
+	select {
+	case <-st.done:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (st *stay) replace() {
+	// A room that has stopped ends its stays itself.
+	_ = st.room.do(st.room.server.life, func() { st.seat.Dismiss(errPlayingElsewhere.farewell()) })
+}
+
+func (st *stay) Keep(records *snapshot.World) {
+	st.mu.Lock()
+	defer st.mu.Unlock()
+	if !st.left {
+		st.pending = records
+		nudge(st.changed)
+	}
+}
+
+func (st *stay) Leave(why error) {
+	st.mu.Lock()
+	defer st.mu.Unlock()
+	if !st.left {
+		st.room.server.log.Debug("a player has left", "room", st.room.spec.ID, "player", st.player, "why", why)
+	}
+	st.left = true
+	nudge(st.changed)
+}
+
+func (st *stay) state() (pending *snapshot.World, left bool) {
+	st.mu.Lock()
+	defer st.mu.Unlock()
+	return st.pending, st.left
+}
+
+// keep writes the records as they change, until the player has left.
+func (st *stay) keep() {
+	r, s := st.room, st.room.server
+	defer func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(s.stays, st.id)
+		close(st.done)
+	}()
+	var written *snapshot.World
+	for left := st.held == nil; !left; {
+		select {
+		case <-st.changed:
+		case <-r.halted:
+			st.Leave(ErrClosed)
+		}
+		var pending *snapshot.World
+		var values []byte
+		var err error
+		if pending, left = st.state(); pending != written {
+			if values, err = encode(r.game.Records, pending); err != nil {
+				s.log.Error("a player's records cannot be encoded", "player", st.player, "error", err)
+			}
+		}
+		written = pending
+		err = s.retry(isFinal, func(ctx context.Context) error { return st.held.Write(ctx, values, left) })
+		if err != nil {
+			if values != nil {
+				s.log.Error("a change to a player's records may be lost", "player", st.player, "error", err)
+			}
+			st.replace()
+			return
+		}
+	}
+}
+
+func isFinal(err error) bool { return errors.Is(err, ledger.ErrSuperseded) || isUnreadable(err) }
+
+// These run the game's own codecs and migrations.
+
+func encode(shape *snapshot.Shape, w *snapshot.World) (data []byte, err error) {
+	err = safely(func() (err error) {
+		data, err = save.Encode(shape, w)
+		return err
+	})
+	return data, err
+}
+
+func decode(shape *snapshot.Shape, data []byte) (w *snapshot.World, dropped []string, err error) {
+	err = safely(func() (err error) {
+		w, dropped, err = save.Decode(shape, data)
+		return err
+	})
+	return w, dropped, err
+}
