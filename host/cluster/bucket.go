@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -87,7 +88,7 @@ func (b *bucket) keys(ctx context.Context, pattern string) (keys []string, now t
 	for subject := range info.State.Subjects {
 		keys = append(keys, strings.TrimPrefix(subject, prefix))
 	}
-	return keys, info.TimeStamp, nil
+	return keys, cmp.Or(info.TimeStamp, time.Now()), nil // servers before 2.10 give none
 }
 
 func (b *bucket) put(ctx context.Context, key string, value []byte) (uint64, error) {
