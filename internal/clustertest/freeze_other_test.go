@@ -1,0 +1,7 @@
+//go:build !unix
+
+package clustertest
+
+import "testing"
+
+func nodeIsFrozen(t *testing.T) { t.Skip("this system has no SIGSTOP") }
