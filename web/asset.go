@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/tickwire/tickwire/internal/meta"
 )
 
 const (
@@ -75,6 +77,9 @@ func compressible(contentType string) bool {
 
 // assetCache holds the static files that have been asked for.
 type assetCache struct {
+	// overlay has pages ask for it.
+	overlay bool
+
 	mu    sync.Mutex
 	held  map[string]*heldAsset
 	bytes int64
@@ -92,6 +97,9 @@ func (c *assetCache) get(fsys fs.FS, name string, info fs.FileInfo) (*asset, err
 	if held == nil || !held.holds(now) {
 		held = &heldAsset{now, sync.OnceValues(func() (*asset, error) {
 			plain, err := fs.ReadFile(fsys, name)
+			if c.overlay {
+				plain = meta.Add(name, plain, "overlay", "on")
+			}
 			return newAsset(name, plain), err
 		})}
 		c.put(name, held)

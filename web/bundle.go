@@ -56,7 +56,7 @@ func buildBundle(f files, entry string, minify bool) bundle {
 	var meta struct{ Inputs map[string]struct{} }
 	b.err = json.Unmarshal([]byte(result.Metafile), &meta)
 	for input := range meta.Inputs {
-		if !strings.HasPrefix(input, clientNamespace+":") {
+		if !strings.HasPrefix(input, clientNamespace+":") && !strings.HasPrefix(input, pageNamespace+":") {
 			b.inputs = append(b.inputs, strings.TrimPrefix(input, filesNamespace+":"))
 		}
 	}

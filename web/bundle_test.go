@@ -27,7 +27,7 @@ func TestBundle(t *testing.T) {
 }
 
 func TestClientIsSupplied(t *testing.T) {
-	for entry, name := range map[string]string{"tickwire": "connect", "tickwire/wasm": "connect", "tickwire/overlay": "overlay"} {
+	for entry, name := range map[string]string{"tickwire": "connect", "tickwire/wasm": "connect", "tickwire/overlay": "overlay", "tickwire/rooms": "listRooms"} {
 		texts{
 			"main.ts":                        `export { ` + name + ` } from "` + entry + `";`,
 			"node_modules/tickwire/index.js": "of another version",
@@ -35,7 +35,7 @@ func TestClientIsSupplied(t *testing.T) {
 			if now := s.status("/main.js"); now.State != ready {
 				t.Fatal(now)
 			}
-			s.body("/main.js.map", 200, clientEntries[entry])
+			s.body("/main.js.map", 200, clientEntries[entry].plain)
 		})
 	}
 }
@@ -66,7 +66,7 @@ func TestScriptErrors(t *testing.T) {
 			t.Errorf("want the error once in the log:\n%s", s.logged())
 		}
 		contains(t, s.status("/lost.js").Detail, "lost.ts:1:8:", `"./none"`)
-		contains(t, s.status("/wrong.js").Detail, "import tickwire, tickwire/wasm or tickwire/overlay")
+		contains(t, s.status("/wrong.js").Detail, "import tickwire, tickwire/wasm, tickwire/rooms or tickwire/overlay")
 	})
 }
 

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"embed"
 	"fmt"
 	"io/fs"
 	"path"
@@ -14,12 +15,21 @@ import (
 // These name, to esbuild, the trees that are not on disk.
 const (
 	clientNamespace = "tickwire"
+	pageNamespace   = "tickwire-page"
 	filesNamespace  = "site"
 )
 
-// clientEntries are those of the npm package.
-var clientEntries = map[string]string{
-	"tickwire": "src/index.ts", "tickwire/wasm": "src/wasm/index.ts", "tickwire/overlay": "src/overlay.ts",
+// pageSource wraps the client, so that it heeds a page's meta tags and URL.
+//
+//go:embed page
+var pageSource embed.FS
+
+// clientEntries are those of the npm package, and their wrappers.
+var clientEntries = map[string]struct{ plain, wrapped string }{
+	"tickwire":         {"src/index.ts", "page/index.ts"},
+	"tickwire/wasm":    {"src/wasm/index.ts", "page/wasm.ts"},
+	"tickwire/overlay": {"src/overlay.ts", "page/overlay.ts"},
+	"tickwire/rooms":   {"src/rooms.ts", "page/rooms.ts"},
 }
 
 var loaders = map[string]api.Loader{
@@ -33,11 +43,16 @@ var loaders = map[string]api.Loader{
 func clientPlugin() api.Plugin {
 	return api.Plugin{Name: clientNamespace, Setup: func(build api.PluginBuild) {
 		build.OnResolve(api.OnResolveOptions{Filter: `^tickwire(/|$)`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-			if entry, ok := clientEntries[args.Path]; ok {
-				return api.OnResolveResult{Path: entry, Namespace: clientNamespace}, nil
+			switch entry, ok := clientEntries[args.Path]; {
+			case !ok:
+				return unresolved("there is no %q; import tickwire, tickwire/wasm, tickwire/rooms or tickwire/overlay", args.Path)
+			case args.Namespace == pageNamespace:
+				return api.OnResolveResult{Path: entry.plain, Namespace: clientNamespace}, nil
+			default:
+				return api.OnResolveResult{Path: entry.wrapped, Namespace: pageNamespace}, nil
 			}
-			return unresolved("there is no %q; import tickwire, tickwire/wasm or tickwire/overlay", args.Path)
 		})
+		tree{pageSource, pageNamespace}.mount(build)
 		tree{js.Source, clientNamespace}.mount(build)
 	}}
 }

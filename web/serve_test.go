@@ -173,3 +173,12 @@ func TestMistakenOptions(t *testing.T) {
 		contains(t, fmt.Sprint(s.Write(t.TempDir())), want)
 	}
 }
+
+func TestOverlayIsAskedForInPagesAlone(t *testing.T) {
+	files := texts{"index.html": "<!doctype html><p>", "notes.txt": "<p>"}.inMemory()
+	s := open(t, Options{Files: files, Overlay: true})
+	s.body("/", 200, `<!doctype html><meta name="tickwire-overlay" content="on"><p>`)
+	if others := s.body("/notes.txt", 200) + open(t, Options{Files: files}).body("/", 200); others != "<p><!doctype html><p>" {
+		t.Errorf("got %q", others)
+	}
+}

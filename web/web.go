@@ -29,8 +29,13 @@ type Options struct {
 	Files fs.FS
 	// Wasm maps paths in the site, such as "game.wasm", to the main packages that
 	// are compiled for them. A package is an import path, or a directory such as
-	// "./client", which is relative to the source file that calls [New].
+	// "./client", which is relative to Dir.
 	Wasm map[string]string
+	// Dir is where those packages are looked for. The default is the directory of the source file that calls [New].
+	Dir string
+	// Overlay shows the overlay in every page that connects, unless its URL has ?overlay=off.
+	// Without it, ?overlay does. Neither needs code in the page.
+	Overlay bool
 	// Game, if set, has its [Types] kept in game.d.ts at the top of Files on disk,
 	// and a copy of the TypeScript client in .tickwire, for editors to read.
 	Game *tickwire.Game
@@ -53,7 +58,7 @@ type Site struct {
 // New returns at once, and compiles the wasm in the background. It reports
 // errors to the log and to the pages that they break.
 func New(options Options) *Site {
-	s := &Site{log: &logger{out: options.Log}}
+	s := &Site{assets: assetCache{overlay: options.Overlay}, log: &logger{out: options.Log}}
 	if options.Log == nil {
 		s.log.out = os.Stderr
 	}
@@ -71,9 +76,13 @@ func New(options Options) *Site {
 			s.log.printf("the types for editors are not up to date: %v", err)
 		}
 	}
-	_, caller, _, _ := runtime.Caller(1)
+	if _, caller, _, _ := runtime.Caller(1); options.Dir == "" {
+		options.Dir = filepath.Dir(caller)
+	} else if dir, err := filepath.Abs(options.Dir); err == nil {
+		options.Dir = dir
+	}
 	for _, name := range slices.Sorted(maps.Keys(options.Wasm)) {
-		s.programs = append(s.programs, startProgram(s.builds, name, options.Wasm[name], filepath.Dir(caller)))
+		s.programs = append(s.programs, startProgram(s.builds, name, options.Wasm[name], options.Dir))
 	}
 	return s
 }

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tickwire/tickwire/internal/ship"
 )
 
 // Write saves the site in a directory, with its scripts minified. Any web server
@@ -63,20 +65,10 @@ func (f files) checkApart(dir string) error {
 	if dir == "" {
 		return errors.New("name a directory to write the site to")
 	}
-	top, err := os.Stat(f.dir)
-	if err != nil {
-		return nil //nolint:nilerr // they are not on disk
+	if ship.Within(dir, f.dir) {
+		return fmt.Errorf("%s is within Options.Files; write the site somewhere else", dir)
 	}
-	at, err := filepath.Abs(dir)
-	for last := ""; err == nil && at != last; last, at = at, filepath.Dir(at) {
-		if target, err := filepath.EvalSymlinks(at); err == nil {
-			at = target
-		}
-		if info, err := os.Stat(at); err == nil && os.SameFile(info, top) {
-			return fmt.Errorf("%s is within Options.Files; write the site somewhere else", dir)
-		}
-	}
-	return err
+	return nil
 }
 
 // list returns the files that are served as they are, and those that can be bundled.

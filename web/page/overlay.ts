@@ -1,0 +1,8 @@
+import type { Client, GameTypes, Remove } from "tickwire";
+import { overlay as add } from "tickwire/overlay";
+import { removeOverlay } from "./settings";
+
+export function overlay<G extends GameTypes>(client: Client<G>): Remove {
+  removeOverlay?.();
+  return add(client);
+}
