@@ -14,6 +14,15 @@ import (
 	"github.com/tickwire/tickwire/games/plaza"
 	"github.com/tickwire/tickwire/host"
 	"github.com/tickwire/tickwire/internal/bots"
+	"github.com/tickwire/tickwire/internal/cli"
+)
+
+const (
+	enterScreen, leaveScreen = "\x1b[?1049h", "\x1b[?1049l"
+	wrapOn, wrapOff          = "\x1b[?7h", "\x1b[?7l"
+	eraseLine, eraseBelow    = "\x1b[K", "\x1b[J"
+	bold, plain              = "\x1b[1m", "\x1b[0m"
+	home                     = "\x1b[H"
 )
 
 // The map is in Braille cells of 2 by 4 dots, which come out about square.
@@ -36,7 +45,7 @@ type dashboard struct {
 const maxLogged, shownLogged = 100, 3
 
 func newDashboard(out, log io.Writer) *dashboard {
-	return &dashboard{out: out, log: log, live: terminalHeight(out) > 0}
+	return &dashboard{out: out, log: log, live: cli.TerminalHeight(out) > 0}
 }
 
 func (d *dashboard) ticked(took time.Duration) {
@@ -90,6 +99,8 @@ func (d *dashboard) show(ctx context.Context, title string, server *host.Server,
 		select {
 		case <-ctx.Done():
 			return
+		case <-server.Done():
+			return
 		case <-frames.C:
 		}
 		view, link := d.firstBot()
@@ -100,7 +111,7 @@ func (d *dashboard) show(ctx context.Context, title string, server *host.Server,
 			}
 		}
 		if d.live {
-			fmt.Fprint(d.out, draw(title, view, figures, d.lastLogged(shownLogged), terminalHeight(d.out)))
+			fmt.Fprint(d.out, draw(title, view, figures, d.lastLogged(shownLogged), cli.TerminalHeight(d.out)))
 		}
 	}
 }

@@ -2,9 +2,9 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -14,38 +14,38 @@ import (
 	"github.com/tickwire/tickwire/games/site"
 	"github.com/tickwire/tickwire/host"
 	"github.com/tickwire/tickwire/internal/bots"
+	"github.com/tickwire/tickwire/internal/cli"
 )
 
 // demoGames are in the order of the page. The dashboard shows the first.
 var demoGames = []string{"plaza", "squiggle", "dungeon"}
 
 type demoFlags struct {
-	addr   string
-	bots   int
-	length time.Duration
-	network
+	addr       string
+	bots       int
+	length     time.Duration
+	conditions tickwire.Conditions
 }
 
 func demoCommand() *cobra.Command {
-	var f demoFlags
+	f := demoFlags{bots: 30}
 	cmd := &cobra.Command{
 		Use: "demo", Short: "Host every sample game with bots, and the page that leads to them", Args: cobra.NoArgs,
 		Example: "  tickwire demo --rtt 150ms --loss 0.05",
-		PreRunE: func(*cobra.Command, []string) error {
-			return cmp.Or(checkAddr(f.addr, 0), atLeast("bots", f.bots, 1), atLeast("for", f.length, 0), f.validate())
-		},
-		RunE: action(f.run),
+		RunE:    cli.Action(f.run),
 	}
-	cmd.Flags().StringVar(&f.addr, "addr", host.DefaultAddr, addrUsage)
-	cmd.Flags().IntVar(&f.bots, "bots", 30, "how many bots play in the plaza; the other games get a few")
-	cmd.Flags().DurationVar(&f.length, "for", 0, "how long to run; 0 is until interrupted")
-	f.addFlags(cmd)
+	cli.AddListenAddr(cmd.Flags(), &f.addr)
+	cmd.Flags().Var(cli.Count(&f.bots, 1), "bots", "how many bots play in the plaza; the other games get a few")
+	cmd.Flags().Var(cli.Duration(&f.length, 0, 0), "for", "how long to run; 0 is until interrupted")
+	cli.AddConditions(cmd.Flags(), &f.conditions)
 	return cmd
 }
 
 func (f *demoFlags) run(cmd *cobra.Command) (err error) {
 	ctx, board := cmd.Context(), newDashboard(cmd.OutOrStdout(), cmd.ErrOrStderr())
-	pages, err := site.New(board, demoGames...)
+	log := cli.NewLog(board, "warn", false)
+	defer log.Close()
+	pages, err := site.New(log.Text, demoGames...)
 	if err != nil {
 		return err
 	}
@@ -54,43 +54,44 @@ func (f *demoFlags) run(cmd *cobra.Command) (err error) {
 	for _, name := range demoGames {
 		games = append(games, samples[name]())
 	}
-	server, err := listen(games[0].game, host.Options{Addr: f.addr, Handler: pages, OnTick: board.ticked})
+	options := host.Options{
+		Addr: f.addr, Handler: pages, Hosting: games[0].Hosting, Logger: log.Logger, AdminToken: os.Getenv(cli.AdminTokenVariable),
+	}
+	options.Hosting.Main.OnTick = board.ticked
+	server, err := host.Listen(games[0].Game.Game, options)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, server.Close()) }()
 	for _, s := range games[1:] {
-		if _, err := server.Open(s.game); err != nil {
+		if err := server.Add(s.Game.Game, s.Hosting); err != nil {
 			return err
 		}
 	}
 	title := fmt.Sprintf("Open %s to play. Ctrl-C stops the demo.", server.URL())
-	fmt.Fprintln(cmd.OutOrStdout(), title)
+	if fmt.Fprintln(cmd.OutOrStdout(), title); options.AdminToken == "" {
+		fmt.Fprintln(cmd.OutOrStdout(), "Admin token:", server.AdminToken())
+	}
 	var swarms []*bots.Swarm[*bots.Player]
 	for _, s := range games {
-		swarm := f.invite(ctx, s, server.Addr())
+		swarm := bots.Invite(ctx, s.Game.Game, s.Bot, server.Addr(), min(f.bots, s.company), func(int) tickwire.DialOptions {
+			return tickwire.DialOptions{Conditions: f.conditions}
+		})
 		defer swarm.Close()
 		swarms = append(swarms, swarm)
 	}
 	if err := swarmsError(swarms); err != nil {
 		return err
 	}
-	ctx, cancel := lasting(ctx, f.length)
+	ctx, cancel := cli.Lasting(ctx, f.length)
 	defer cancel()
 	board.show(ctx, title, server, swarms[0])
-	return swarmsError(swarms)
-}
-
-// invite has bots join that resume, so that the demo outlasts a laptop's nap.
-func (f *demoFlags) invite(ctx context.Context, s sample, addr string) *bots.Swarm[*bots.Player] {
-	swarm := joinBots(ctx, s, addr, min(f.bots, s.company), tickwire.DialOptions{Conditions: f.Conditions})
-	swarm.Each(func(p *bots.Player) { p.Resumes = true })
-	return swarm
+	return cmp.Or(server.Err(), swarmsError(swarms))
 }
 
 func swarmsError(swarms []*bots.Swarm[*bots.Player]) (err error) {
 	for _, swarm := range slices.Backward(swarms) {
-		err = cmp.Or(swarmError(swarm.Failures()), err)
+		err = cmp.Or(swarm.Err(), err)
 	}
 	return err
 }

@@ -113,10 +113,10 @@ func (c *command) report(keys ...string) (figures map[string]float64) {
 	return figures
 }
 
-var botsKeys = []string{"joined", "refused", "dropped", "updates", "bytes_in", "bytes_out"}
+var botsKeys = []string{"joined", "refused", "dropped", "resumed", "updates", "bytes_in", "bytes_out"}
 
 func startServer(t *testing.T) (server *command, addr string) {
-	server = start(t, "serve plaza --addr 127.0.0.1:0")
+	server = start(t, "serve --log-level debug plaza --addr 127.0.0.1:0")
 	return server, server.prints(&server.stdout, `127\.0\.0\.1:\d+`)
 }
 
@@ -139,21 +139,26 @@ func TestHelpAndVersion(t *testing.T) {
 func TestWrongUsage(t *testing.T) {
 	at := " --addr " + holdPort(t).Addr().String()
 	for line, want := range map[string]string{
-		"dmeo":                            "(?s)unknown command.*demo",
-		"serve" + at:                      "name one game: dungeon, plaza, squiggle",
-		"serve chess" + at:                `no game "chess"; choose from dungeon, plaza, squiggle`,
-		"serve plaza --addr 7777":         "--addr .* host and a port",
-		"serve plaza --loss 2" + at:       "--loss is 2; it must be from 0 to 1",
-		"demo --bots 0" + at:              "--bots is 0",
-		"demo --rtt -1s" + at:             "--rtt is -1s",
-		"demo --fast" + at:                "unknown flag: --fast",
-		"bots plaza --addr 127.0.0.1:0":   "--addr .* host and a port",
-		"bots plaza --json --for 10" + at: "--for.*missing unit",
-		"bots plaza --transport x" + at:   `no transport "x"`,
-		"bench":                           "name one workload: plaza, ",
-		"bench plaza --rtt 9ms..1ms":      "rising range",
-		"bench plaza --loss NaN":          "--loss is NaN",
-		"sim --json --runs 0":             "--runs is 0",
+		"dmeo":                              "(?s)unknown command.*demo",
+		"serve" + at:                        "name one game: dungeon, plaza, squiggle",
+		"serve chess" + at:                  `no game "chess"; choose from dungeon, plaza, squiggle`,
+		"serve plaza --addr 7777":           "--addr .* host and a port",
+		"serve plaza --loss 2" + at:         "--loss is 2; it must be from 0 to 1",
+		"serve plaza --max-room 2" + at:     "did you mean --max-rooms",
+		"serve plaza --cert x" + at:         "--cert needs --key",
+		"bots plaza --room a --code b" + at: "one of --room, --code",
+		"build a b":                         "at most 1 arg",
+		"build --server example.com":        "--server is example.com; it must be a URL",
+		"demo --bots 0" + at:                "--bots is 0",
+		"demo --rtt -1s" + at:               "--rtt is -1s",
+		"demo --fast" + at:                  "unknown flag: --fast",
+		"bots plaza --addr 127.0.0.1:0":     "--addr .* host and a port",
+		"bots plaza --json --for 10" + at:   "--for is 10; .* with a unit",
+		"bots plaza --transport x" + at:     "--transport is x; it must be udp",
+		"bench":                             "name one workload: plaza, ",
+		"bench plaza --rtt 9ms..1ms":        "rising range",
+		"bench plaza --loss NaN":            "--loss is NaN",
+		"sim --json --runs 0":               "--runs is 0",
 	} {
 		c := start(t, line).exits(2)
 		c.prints(&c.stderr, want)
@@ -178,25 +183,12 @@ func TestBotsPlayOnAServer(t *testing.T) {
 	if r := bots.report(botsKeys...); r["joined"] != 5 || r["refused"]+r["dropped"] != 0 || r["updates"]*r["bytes_in"]*r["bytes_out"] == 0 {
 		bots.fail("want five bots that played")
 	}
-	server.prints(&server.stderr, `(?s)(is gone: left.*){5}`)
+	server.prints(&server.stderr, `(?s)(why=left.*){5}`)
 
 	bots = start(t, "bots plaza --count 2 --for 0 --addr "+addr)
 	bots.prints(&bots.stderr, "playing")
 	bots.interrupt()
 	bots.exits(0).prints(&bots.stdout, "2 joined, 0 refused, 0 dropped")
-}
-
-func TestBotsSpeakTheWebTransports(t *testing.T) {
-	t.Parallel()
-	server, addr := startServer(t)
-	for _, transport := range []string{"websocket", "webtransport"} {
-		bots := start(t, "bots plaza --count 2 --for 200ms --json --transport "+transport+" --addr http://"+addr).exits(0)
-		if r := bots.report(botsKeys...); r["joined"] != 2 || r["updates"]*r["bytes_in"]*r["bytes_out"] == 0 {
-			bots.fail("want two bots that played")
-		}
-		server.prints(&server.stderr, `(?s)(joined over `+transport+`.*){2}`)
-	}
-	server.prints(&server.stderr, `(?s)(is gone: left.*){4}`)
 }
 
 func TestBotsFailWhenTheServerGoes(t *testing.T) {
@@ -206,7 +198,7 @@ func TestBotsFailWhenTheServerGoes(t *testing.T) {
 	bots := start(t, line)
 	bots.prints(&bots.stderr, "playing")
 	server.interrupt()
-	server.exits(0).prints(&server.stderr, `(?s)(is gone: server closed.*){3}`)
+	server.exits(0).prints(&server.stderr, `(?s)(why="server closed.*){3}`)
 	if bots.exits(1).prints(&bots.stderr, "server closed"); bots.report(botsKeys...)["dropped"] != 3 {
 		bots.fail("want three dropped")
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tickwire/tickwire/internal/cli"
 	"github.com/tickwire/tickwire/internal/starter"
 )
 
@@ -29,7 +30,7 @@ func newCommand() *cobra.Command {
 			dir = filepath.Clean(args[0])
 			return nil
 		},
-		RunE: action(func(cmd *cobra.Command) (err error) {
+		RunE: cli.Action(func(cmd *cobra.Command) (err error) {
 			var engine starter.Engine
 			if local == "" {
 				engine = starter.Find()

@@ -40,8 +40,12 @@ func needGo(t *testing.T) {
 
 // runNew keeps its arguments whole, spaces and all.
 func runNew(t *testing.T, args ...string) *command {
-	c := &command{t: t, line: "new " + strings.Join(args, " "), done: make(chan struct{})}
-	c.status = run(t.Context(), append([]string{"new"}, args...), &c.stdout, &c.stderr)
+	return runWords(t, append([]string{"new"}, args...)...)
+}
+
+func runWords(t *testing.T, args ...string) *command {
+	c := &command{t: t, line: strings.Join(args, " "), done: make(chan struct{})}
+	c.status = run(t.Context(), args, &c.stdout, &c.stderr)
 	close(c.done)
 	return c
 }
@@ -113,13 +117,14 @@ func TestNewGameRunsAsPrinted(t *testing.T) {
 	tested := succeeds(t, lines[1])
 	tested.prints(&tested.stdout, `(?m)^ok\s+example.com/caf-1/rules\s`)
 	succeeds(t, "go -C "+shellQuote(dir)+" vet ./...")
-	succeeds(t, "go -C "+shellQuote(dir)+" build -o "+os.DevNull) // so that hosting need not wait for the compiler
 
 	types := filepath.Join(dir, "page", "game.d.ts")
 	written, err := os.ReadFile(types)
 	if err != nil || os.Remove(types) != nil || !strings.Contains(string(written), "export interface Runner") {
 		made.fail("the game's types are %q: %v", written, err)
 	}
+	buildsAndShips(t, dir) // which compiles all that hosting needs too
+
 	server := shell(t, lines[0]+" -addr 127.0.0.1:0")
 	addr := server.prints(&server.stdout, `127\.0\.0\.1:\d+`)
 	if kept, _ := os.ReadFile(types); !bytes.Equal(kept, written) {
@@ -148,7 +153,7 @@ func TestNewGameRunsAsPrinted(t *testing.T) {
 		server.fail("the guest was told %v", err)
 	}
 	// Once interrupted, `go run` has a status of its own, but it prints any but 0 of the game's.
-	if <-server.done; regexp.MustCompile(`(?m)^web: .*\n`).ReplaceAllString(server.stderr.String(), "") != "" {
+	if <-server.done; regexp.MustCompile(`(?m)^(web: |time=\S+ level=INFO ).*\n`).ReplaceAllString(server.stderr.String(), "") != "" {
 		server.fail("it did not leave quietly")
 	}
 }

@@ -1,37 +1,48 @@
 package main
 
 import (
+	"maps"
 	"math"
-	"time"
+	"slices"
 
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/app"
 	"github.com/tickwire/tickwire/games/dungeon"
 	"github.com/tickwire/tickwire/games/plaza"
 	"github.com/tickwire/tickwire/games/squiggle"
+	"github.com/tickwire/tickwire/host"
 	"github.com/tickwire/tickwire/internal/bots"
 )
 
 // sample is a game that the command can host and play.
 type sample struct {
-	game  *tickwire.Game
-	brain bots.Brain
+	app.Game
 	// company is the most bots that the demo gives it.
 	company int
 }
 
-func (s sample) period() time.Duration { return time.Second / time.Duration(s.game.TickRate()) }
+// newSample has a standing room, and lets players create more with some seats.
+func newSample(game *tickwire.Game, bot bots.Brain, seats, company int) sample {
+	const spectators = 16
+	return sample{app.Game{Game: game, Bot: bot, Hosting: host.Hosting{
+		Main:    host.RoomOptions{Spectators: spectators},
+		Created: &host.RoomOptions{Capacity: seats, Spectators: spectators},
+	}}, company}
+}
 
 var samples = map[string]func() sample{
 	"plaza": func() sample {
 		g := plaza.NewPlayable()
-		return sample{g.Game, g.Bot, math.MaxInt}
+		return newSample(g.Game, g.Bot, 100, math.MaxInt)
 	},
 	"squiggle": func() sample {
 		g := squiggle.New()
-		return sample{g.Game, g.Bot, 5}
+		return newSample(g.Game, g.Bot, 16, 5)
 	},
 	"dungeon": func() sample {
 		g := dungeon.New()
-		return sample{g.Game, g.Bot, 2}
+		return newSample(g.Game, g.Bot, 8, 2)
 	},
 }
+
+func sampleNames() []string { return slices.Sorted(maps.Keys(samples)) }

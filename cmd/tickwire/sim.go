@@ -1,8 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tickwire/tickwire/internal/cli"
 	"github.com/tickwire/tickwire/internal/sim"
 	"github.com/tickwire/tickwire/netsim"
 )
@@ -30,15 +31,18 @@ type simReport struct {
 }
 
 func simCommand() *cobra.Command {
-	var f simFlags
+	f := simFlags{runs: 200}
 	cmd := &cobra.Command{
 		Use: "sim", Short: "Play made-up games through network faults, and check the engine", Args: cobra.NoArgs,
 		PreRunE: func(*cobra.Command, []string) error {
-			return cmp.Or(atLeast("runs", f.runs, 1), atLeast("seed", f.seed, 1))
+			if f.seed == 0 {
+				return errors.New("--seed is 0; it must be at least 1")
+			}
+			return nil
 		},
-		RunE: action(f.run),
+		RunE: cli.Action(f.run),
 	}
-	cmd.Flags().IntVar(&f.runs, "runs", 200, "how many games")
+	cmd.Flags().Var(cli.Count(&f.runs, 1), "runs", "how many games")
 	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "the first game's number; each after it takes the next")
 	cmd.Flags().BoolVar(&f.json, "json", false, "write the result as JSON")
 	return cmd
@@ -50,8 +54,8 @@ func (f *simFlags) run(cmd *cobra.Command) error {
 	var mu sync.Mutex
 	var report simReport
 	var workers sync.WaitGroup
-	started, start, progress := 0, time.Now(), newProgress(cmd.ErrOrStderr())
-	progress.track("simulating", func() float64 {
+	started, start, progress := 0, time.Now(), cli.NewProgress(cmd.ErrOrStderr())
+	progress.Track("simulating", func() float64 {
 		mu.Lock()
 		defer mu.Unlock()
 		return float64(report.Runs) / float64(f.runs)
@@ -74,7 +78,7 @@ func (f *simFlags) run(cmd *cobra.Command) error {
 		})
 	}
 	workers.Wait()
-	progress.finish()
+	progress.Finish()
 	report.Failures, report.RunsPerSecond = len(report.FailedSeeds), float64(report.Runs)/time.Since(start).Seconds()
 	if !f.json {
 		fmt.Fprintf(cmd.OutOrStdout(), "%d runs, %d failures, %d packets, %.1f runs a second\n",

@@ -13,7 +13,7 @@ func TestTypesOfAServerAreThoseOfItsGames(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = server.Close() }()
-	if _, err := server.Open(samples["plaza"]().game); err != nil {
+	if err := server.Add(samples["plaza"]().Game.Game, host.Hosting{}); err != nil {
 		t.Fatal(err)
 	}
 	remote := "types --addr " + server.Addr()

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -65,14 +66,15 @@ func options(t *testing.T, role string) Options {
 	}
 	// The race detector would otherwise sleep for a second as each process ends.
 	t.Setenv("GORACE", "atexit_sleep_ms=0")
-	return Options{Config: tiny, For: 300 * time.Millisecond, Command: []string{self, role}, Stage: func(string, time.Duration) {}}
+	return Options{Workload: Workload{Rooms: 1, Config: tiny}, For: 300 * time.Millisecond, Command: []string{self, role}, Stage: func(string, time.Duration) {}}
 }
 
 func TestRunMeasuresAndConverges(t *testing.T) {
 	o := options(t, honest)
+	o.Rooms = 3
 	o.MinRTT, o.MaxRTT, o.Profile = 2*time.Millisecond, 20*time.Millisecond, filepath.Join(t.TempDir(), "cpu.prof")
 	r, err := Run(t.Context(), o)
-	if err != nil || !r.Converged {
+	if err != nil || !r.Converged || r.Clients != 9 {
 		t.Fatalf("got %+v and the error %v", r, err)
 	}
 	var figures map[string]any
@@ -123,7 +125,9 @@ func TestRunSaysWhyItStopped(t *testing.T) {
 }
 
 func TestCensusCatchesEachDifference(t *testing.T) {
-	server, err := startPlaza(setup{Config: tiny}, nil)
+	tiny := tiny
+	tiny.Players = 1
+	server, err := startPlaza(setup{Workload: Workload{Rooms: 1, Config: tiny}}, new(tickLog).observer)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -133,9 +137,13 @@ func TestCensusCatchesEachDifference(t *testing.T) {
 	swarm.Join(t.Context(), 1, func(n int) (*bots.Player, error) {
 		return bots.Dial(t.Context(), game.Game, server.addr, tickwire.DialOptions{}, game.Bot, n)
 	})
-	truth, err := server.census()
-	if err := errors.Join(err, truth.await(t.Context(), game, swarm)); err != nil || swarm.Playing() != 1 {
+	rooms, err := server.census()
+	if err := errors.Join(err, rooms.await(t.Context(), game, swarm)); err != nil || swarm.Playing() != 1 {
 		t.Fatalf("%d are playing, and the error is %v", swarm.Playing(), err)
+	}
+	truth := rooms["plaza"]
+	if err := (censuses{"plaza": truth, "empty": {}}).await(t.Context(), game, swarm); !strings.Contains(fmt.Sprint(err), "empty has 0 players") {
+		t.Errorf("with an empty room, got %v", err)
 	}
 	swarm.Each(func(p *bots.Player) {
 		self := truth.Eyes[p.PlayerID()]
@@ -158,4 +166,15 @@ func TestCensusCatchesEachDifference(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestOneSlowRoomMissesTheRate(t *testing.T) {
+	o := &Options{Workload: Workload{Rooms: 100, Config: plaza.Standard()}}
+	for fewest, holds := range map[int]bool{299: true, 200: false} {
+		r := Result{TickRate: 30}
+		r.summarize(o, usage{Elapsed: 10 * time.Second, CPU: 3 * time.Second, Ticks: 99*300 + fewest, FewestTicks: fewest}, bots.Totals{Ticks: 1, Updates: 1})
+		if r.HoldsRate != holds || math.Abs(r.AchievedTickRate-30) > 0.2 || math.Abs(r.CPUPerTick-10) > 0.1 {
+			t.Errorf("with %d ticks in one room: %+v", fewest, r)
+		}
+	}
 }

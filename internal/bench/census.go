@@ -9,15 +9,27 @@ import (
 	"github.com/tickwire/tickwire/internal/bots"
 )
 
-// await returns nil once every client matches the census, or else a difference.
-func (c *census) await(ctx context.Context, game *plaza.Game, swarm *bots.Swarm[*bots.Player]) (err error) {
-	all := c.exact()
+// censuses has one for each room, by its id.
+type censuses map[string]*census
+
+// await returns nil once every client matches its room's, or else a difference.
+func (c censuses) await(ctx context.Context, game *plaza.Game, swarm *bots.Swarm[*bots.Player]) (err error) {
+	all := map[string][]plaza.Body{}
+	for id, room := range c {
+		if all[id] = room.exact(); len(room.Eyes) != game.Config.Players {
+			return fmt.Errorf("the room %s has %d players, and should have %d", id, len(room.Eyes), game.Config.Players)
+		}
+	}
 	for deadline := time.Now().Add(settleTime); ; {
 		time.Sleep(300 * time.Millisecond)
 		err = nil
 		swarm.Each(func(p *bots.Player) {
-			if err == nil {
-				err = c.check(game, all, p)
+			switch room := c[p.RoomID()]; {
+			case err != nil:
+			case room == nil || room.Eyes[p.PlayerID()] == "":
+				err = fmt.Errorf("%s is not in the room %q, as it believes", p.PlayerID(), p.RoomID())
+			default:
+				err = room.check(game, all[p.RoomID()], p)
 			}
 		})
 		if err == nil || time.Now().After(deadline) || ctx.Err() != nil {

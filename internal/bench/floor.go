@@ -3,7 +3,6 @@ package bench
 import (
 	"context"
 	"crypto/rand"
-	"fmt"
 	"net/netip"
 	"sync"
 	"time"
@@ -38,6 +37,8 @@ func (p *pacer) next(rate float64) int {
 }
 
 type floorCore struct {
+	// Only package host calls a Keeper.
+	driver.Keeper
 	floorSetup
 	period time.Duration
 	paths  []driver.Path
@@ -45,31 +46,43 @@ type floorCore struct {
 	count  int
 }
 
-func startFloor(s setup, onTick func(time.Duration)) (*subject, error) {
+func startFloor(s setup, onTick func(room int) func(time.Duration)) (*subject, error) {
 	socket, err := udp.Listen(netip.MustParseAddrPort("127.0.0.1:0"))
 	if err != nil {
 		return nil, err
 	}
-	core := &floorCore{floorSetup: *s.Floor, period: time.Second / time.Duration(s.Config.TickRate)}
-	hub, err := realtime.NewHub(socket, s.Floor.Key)
+	hub, err := realtime.NewHub(socket, s.Floor.Key, 0)
 	if err != nil {
 		return nil, err
 	}
-	room, err := hub.Open("", core, onTick)
-	if err != nil {
-		return nil, err
+	rooms := make([]*realtime.Room, s.Rooms)
+	for n := range rooms {
+		core := &floorCore{floorSetup: *s.Floor, period: time.Second / time.Duration(s.Config.TickRate)}
+		if rooms[n], err = hub.Open(s.roomOf(n), core, onTick(n)); err != nil {
+			return nil, err
+		}
 	}
 	return &subject{
-		addr: socket.Addr().String(), close: hub.Close,
+		addr: socket.Addr().String(),
 		traffic: func() traffic {
-			ticks, stats := room.Stats().Ticks, hub.Stats()
-			return traffic{stats.PacketsIn, stats.PacketsOut, stats.BytesIn, stats.BytesOut, ticks}
+			stats := hub.Stats()
+			return traffic{stats.PacketsIn, stats.PacketsOut, stats.BytesIn, stats.BytesOut, stats.Ticks}
+		},
+		close: func() error {
+			var stopping sync.WaitGroup
+			for _, room := range rooms {
+				stopping.Go(func() { room.Stop(driver.Farewell{}) })
+			}
+			stopping.Wait()
+			return hub.Close()
 		},
 	}, nil
 }
 
 func (f *floorCore) Period() time.Duration                      { return f.period }
-func (f *floorCore) Shutdown(time.Duration)                     { f.paths = nil }
+func (f *floorCore) Shutdown(time.Duration, driver.Farewell)    { f.paths = nil }
+func (f *floorCore) Forsake(driver.Farewell)                    {}
+func (f *floorCore) ClosePaths()                                {}
 func (f *floorCore) Stats() driver.Stats                        { return driver.Stats{Connections: len(f.paths)} }
 func (f *floorCore) Receive(driver.Conn, time.Duration, []byte) {}
 
@@ -106,12 +119,12 @@ type floorClient struct {
 	err   error
 }
 
-func dialFloor(ctx context.Context, addr string, key secure.Key, n int, conditions impair.Conditions, c *floorClient) (*floorClient, error) {
+func dialFloor(ctx context.Context, addr string, key secure.Key, claims secure.Claims, conditions impair.Conditions, c *floorClient) (*floorClient, error) {
 	to, err := netip.ParseAddrPort(addr)
 	if err != nil {
 		return nil, err
 	}
-	ticket, err := secure.Mint(key, secure.Claims{Player: fmt.Sprint(n)}, time.Now(), time.Minute, rand.Reader)
+	ticket, err := secure.Mint(key, claims, time.Now(), time.Minute, rand.Reader)
 	if err != nil {
 		return nil, err
 	}

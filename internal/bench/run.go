@@ -23,7 +23,7 @@ var settleTime = 5 * time.Second
 
 // Options describes a run.
 type Options struct {
-	Config plaza.Config
+	Workload
 	// Transport is the clients'. The floor's is always UDP.
 	Transport tickwire.Transport
 	For       time.Duration
@@ -41,12 +41,13 @@ type Options struct {
 func (o *Options) period() time.Duration { return time.Second / time.Duration(o.Config.TickRate) }
 
 func (o *Options) conditions(client int) tickwire.Conditions {
-	spread := (o.MaxRTT - o.MinRTT) * time.Duration(client) / time.Duration(max(o.Config.Players-1, 1))
+	spread := (o.MaxRTT - o.MinRTT) * time.Duration(client) / time.Duration(max(o.clients()-1, 1))
 	return tickwire.Conditions{RTT: o.MinRTT + spread, Loss: o.Loss}
 }
 
 // Result is a run's figures.
 type Result struct {
+	Rooms            int     `json:"rooms"`
 	Clients          int     `json:"clients"`
 	TickRate         int     `json:"tick_rate"`
 	AchievedTickRate float64 `json:"achieved_tick_rate"`
@@ -69,7 +70,7 @@ type Result struct {
 
 // Run measures the engine, and then the floor for the same traffic.
 func Run(ctx context.Context, o Options) (Result, error) {
-	r := Result{Clients: o.Config.Players, TickRate: o.Config.TickRate}
+	r := Result{Rooms: o.Rooms, Clients: o.clients(), TickRate: o.Config.TickRate}
 	if o.Profile != "" {
 		// The server's process would find a bad path only after the warm-up.
 		if err := os.WriteFile(o.Profile, nil, 0o666); err != nil {
@@ -88,8 +89,8 @@ func Run(ctx context.Context, o Options) (Result, error) {
 
 // warmUp joins the clients and lets them play.
 func warmUp[B bots.Bot](ctx context.Context, o *Options, what string, swarm *bots.Swarm[B], dial func(int) (B, error)) error {
-	o.Stage(what+": joining", time.Duration(o.Config.Players)*(4*time.Millisecond+o.MaxRTT/8))
-	swarm.Join(ctx, o.Config.Players, dial)
+	o.Stage(what+": joining", time.Duration(o.clients())*(4*time.Millisecond+o.MaxRTT/8))
+	swarm.Join(ctx, o.clients(), dial)
 	if refused, _ := swarm.Failures(); len(refused) > 0 {
 		return fmt.Errorf("%d clients could not join: %w", len(refused), refused[0])
 	}
@@ -104,7 +105,7 @@ func warmUp[B bots.Bot](ctx context.Context, o *Options, what string, swarm *bot
 }
 
 func runEngine(ctx context.Context, o *Options, r *Result) (u usage, err error) {
-	server, err := startChild(ctx, o.Command, setup{Config: o.Config})
+	server, err := startChild(ctx, o.Command, setup{Workload: o.Workload})
 	if err != nil {
 		return u, err
 	}
@@ -112,7 +113,8 @@ func runEngine(ctx context.Context, o *Options, r *Result) (u usage, err error) 
 	game, swarm := plaza.New(o.Config), bots.Start[*bots.Player](o.period())
 	defer swarm.Close()
 	if err := warmUp(ctx, o, "engine", swarm, func(n int) (*bots.Player, error) {
-		return bots.Dial(ctx, game.Game, server.addr, tickwire.DialOptions{Transport: o.Transport, Conditions: o.conditions(n)}, game.Bot, n)
+		options := tickwire.DialOptions{Room: o.roomOf(n), Transport: o.Transport, Conditions: o.conditions(n)}
+		return bots.Dial(ctx, game.Game, server.addr, options, game.Bot, n)
 	}); err != nil {
 		return u, err
 	}
@@ -131,23 +133,28 @@ func runEngine(ctx context.Context, o *Options, r *Result) (u usage, err error) 
 	r.summarize(o, u, got)
 
 	o.Stage("engine: comparing", time.Second)
-	var world census
-	if err := server.ask(order{}, &world); err != nil {
+	var worlds censuses
+	if err := server.ask(order{}, &worlds); err != nil {
 		return u, err
 	}
-	divergence := world.await(ctx, game, swarm)
+	divergence := worlds.await(ctx, game, swarm)
 	if r.Converged = divergence == nil; !r.Converged {
 		r.Divergence = divergence.Error()
 	}
 	return u, nil
 }
 
+// ticksOf counts a tick of every room as one, so that the figures per tick are the whole server's.
+func (o *Options) ticksOf(u usage) float64 { return float64(u.Ticks) / float64(o.Rooms) }
+
 func (r *Result) summarize(o *Options, u usage, got bots.Totals) {
-	ticks, clients := float64(u.Ticks), float64(o.Config.Players)
+	ticks, clients := o.ticksOf(u), float64(o.clients())
 	// The two processes' spans differ by a tick or two, so compare per tick.
 	updatesPerTick := float64(got.Updates) / (float64(got.Ticks) / clients)
 	r.AchievedTickRate, r.TickP99 = ticks/u.Elapsed.Seconds(), 1e3*u.TickP99.Seconds()
-	r.HoldsRate = r.AchievedTickRate >= 0.99*float64(r.TickRate) && u.TickP99 < o.period()
+	// The span is of the first room's whole ticks, so its ends may cut one of another room's.
+	slowest := min(ticks, float64(u.FewestTicks+1)) / u.Elapsed.Seconds()
+	r.HoldsRate = slowest >= 0.99*float64(r.TickRate) && u.TickP99 < o.period()
 	r.Updates, r.MissedUpdates = got.Updates, got.Missed
 	// Bytes are the server's count, so those that were lost count too.
 	r.BitsPerUpdate = 8 * float64(u.BytesOut) / ticks / updatesPerTick
@@ -158,13 +165,13 @@ func (r *Result) summarize(o *Options, u usage, got bots.Totals) {
 }
 
 func runFloor(ctx context.Context, o *Options, engine usage, r *Result) error {
-	clientTicks := float64(engine.Ticks * o.Config.Players)
+	clientTicks := o.ticksOf(engine) * float64(o.clients())
 	payload := func(bytes, packets uint64, header int) int {
 		return int(math.Round(float64(bytes)/float64(max(packets, 1)))) - header - secure.TagSize
 	}
 	floor := floorSetup{Down: float64(engine.PacketsOut) / clientTicks, Size: payload(engine.BytesOut, engine.PacketsOut, secure.ServerHeader)}
 	_, _ = rand.Read(floor.Key[:]) // it never fails
-	server, err := startChild(ctx, o.Command, setup{Config: o.Config, Floor: &floor})
+	server, err := startChild(ctx, o.Command, setup{Workload: o.Workload, Floor: &floor})
 	if err != nil {
 		return err
 	}
@@ -172,7 +179,7 @@ func runFloor(ctx context.Context, o *Options, engine usage, r *Result) error {
 	swarm := bots.Start[*floorClient](o.period())
 	defer swarm.Close()
 	if err := warmUp(ctx, o, "floor", swarm, func(n int) (*floorClient, error) {
-		return dialFloor(ctx, server.addr, floor.Key, n, impair.Conditions(o.conditions(n)), &floorClient{
+		return dialFloor(ctx, server.addr, floor.Key, secure.Claims{Player: fmt.Sprint(n), Room: o.roomOf(n)}, impair.Conditions(o.conditions(n)), &floorClient{
 			rate: float64(engine.PacketsIn) / clientTicks / (1 - o.Loss),
 			size: max(payload(engine.BytesIn, engine.PacketsIn, secure.ClientHeader), 0),
 		})
@@ -183,7 +190,7 @@ func runFloor(ctx context.Context, o *Options, engine usage, r *Result) error {
 	if err := server.ask(order{Measure: o.For}, &u); err != nil {
 		return err
 	}
-	r.FloorPerTick = 1e3 * u.CPU.Seconds() / float64(u.Ticks)
-	r.FloorPerClient = 1e3 * r.FloorPerTick / float64(o.Config.Players)
+	r.FloorPerTick = 1e3 * u.CPU.Seconds() / o.ticksOf(u)
+	r.FloorPerClient = 1e3 * r.FloorPerTick / float64(o.clients())
 	return nil
 }

@@ -1,14 +1,14 @@
 package bench
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
+	"log/slog"
 	"os"
 	"runtime"
 	"runtime/pprof"
-	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/tickwire/tickwire"
@@ -20,8 +20,8 @@ import (
 // a setup, answered by an address, and then orders until the input ends.
 
 type setup struct {
-	Config plaza.Config
-	Floor  *floorSetup
+	Workload
+	Floor *floorSetup
 }
 
 type order struct {
@@ -33,8 +33,9 @@ type order struct {
 // usage is what the server process did in a span of time.
 type usage struct {
 	Elapsed, CPU, TickP99 time.Duration
-	Ticks                 int
-	Allocations, PeakRSS  uint64
+	// Ticks are those of all rooms, and FewestTicks those of the slowest.
+	Ticks, FewestTicks   int
+	Allocations, PeakRSS uint64
 	traffic
 }
 
@@ -57,7 +58,7 @@ type placed struct{ Exact, Quantized plaza.Body }
 type subject struct {
 	addr    string
 	traffic func() traffic
-	census  func() (census, error)
+	census  func() (censuses, error)
 	close   func() error
 }
 
@@ -68,12 +69,12 @@ func Serve(in io.Reader, out io.Writer) error {
 	if err := orders.Decode(&s); err != nil {
 		return err
 	}
-	var log tickLog
+	log := tickLog{rooms: s.Rooms}
 	start := startPlaza
 	if s.Floor != nil {
 		start = startFloor
 	}
-	server, err := start(s, log.add)
+	server, err := start(s, log.observer)
 	if err != nil {
 		return err
 	}
@@ -96,11 +97,20 @@ func Serve(in io.Reader, out io.Writer) error {
 	return errors.Join(err, server.close())
 }
 
-func startPlaza(s setup, onTick func(time.Duration)) (*subject, error) {
+func startPlaza(s setup, onTick func(room int) func(time.Duration)) (*subject, error) {
 	game := plaza.New(s.Config)
-	server, err := host.Listen(game.Game, host.Options{Addr: "127.0.0.1:0", OnTick: onTick})
+	server, err := host.Listen(game.Game, host.Options{
+		Addr: "127.0.0.1:0", Logger: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError})),
+		Hosting: host.Hosting{NoMain: s.Rooms > 1, Main: host.RoomOptions{OnTick: onTick(0)}},
+	})
 	if err != nil {
 		return nil, err
+	}
+	for n := 0; n < s.Rooms && s.Rooms > 1; n++ {
+		room := host.RoomOptions{ID: s.roomOf(n), Capacity: s.Config.Players, Idle: time.Hour, OnTick: onTick(n)}
+		if _, err := server.Open(context.Background(), room); err != nil {
+			return nil, errors.Join(err, server.Close())
+		}
 	}
 	return &subject{
 		addr: server.Addr(), close: server.Close,
@@ -108,43 +118,30 @@ func startPlaza(s setup, onTick func(time.Duration)) (*subject, error) {
 			stats := server.Stats()
 			return traffic{stats.PacketsIn, stats.PacketsOut, stats.BytesIn, stats.BytesOut, stats.Ticks}
 		},
-		census: func() (census, error) {
-			c := census{map[string]placed{}, map[string]string{}}
-			return c, server.Do(func(w *tickwire.World) {
-				game.Freeze(w)
-				for e, body := range game.Bodies.All(w) {
-					c.Bodies[e.String()] = placed{body, game.Bodies.Quantize(body)}
-				}
-				for p := range w.Players() {
-					c.Eyes[p.ID()] = p.Controlled().String()
-				}
-			})
+		census: func() (all censuses, err error) {
+			all = censuses{}
+			for n := 0; n < s.Rooms && err == nil; n++ {
+				all[s.roomOf(n)], err = freeze(game, server.Room(s.roomOf(n)))
+			}
+			return all, err
 		},
 	}, nil
 }
 
-// tickLog times a span of whole ticks, from the tick's own goroutine.
-type tickLog struct{ span atomic.Pointer[tickSpan] }
-
-type tickSpan struct {
-	length   time.Duration
-	start    time.Time
-	startCPU time.Duration
-	took     []time.Duration
-	done     chan usage
-}
-
-func (l *tickLog) add(took time.Duration) {
-	switch s := l.span.Load(); {
-	case s == nil:
-	case s.start.IsZero():
-		s.start, s.startCPU = time.Now(), processCPU()
-	default:
-		if s.took = append(s.took, took); time.Since(s.start) >= s.length {
-			l.span.Store(nil)
-			s.done <- usage{Elapsed: time.Since(s.start), CPU: processCPU() - s.startCPU, Ticks: len(s.took)}
-		}
+func freeze(game *plaza.Game, room *host.Room) (*census, error) {
+	if room == nil {
+		return nil, errors.New("a room has closed")
 	}
+	c := &census{map[string]placed{}, map[string]string{}}
+	return c, room.Do(func(w *tickwire.World) {
+		game.Freeze(w)
+		for e, body := range game.Bodies.All(w) {
+			c.Bodies[e.String()] = placed{body, game.Bodies.Quantize(body)}
+		}
+		for p := range w.Players() {
+			c.Eyes[p.ID()] = p.Controlled().String()
+		}
+	})
 }
 
 func measure(server *subject, log *tickLog, o order) (u usage, err error) {
@@ -162,16 +159,13 @@ func measure(server *subject, log *tickLog, o order) (u usage, err error) {
 		}()
 	}
 	var memoryBefore, memory runtime.MemStats
-	span := &tickSpan{length: o.Measure, took: make([]time.Duration, 0, 128*(o.Measure/time.Second+2)), done: make(chan usage, 1)}
+	span := log.newSpan(o.Measure)
 	runtime.ReadMemStats(&memoryBefore)
 	before := server.traffic()
-	log.span.Store(span)
-	u = <-span.done
+	u = log.record(span)
 	after := server.traffic()
 	runtime.ReadMemStats(&memory)
 
-	slices.Sort(span.took)
-	u.TickP99 = span.took[(99*u.Ticks+99)/100-1]
 	u.Allocations, u.PeakRSS = memory.Mallocs-memoryBefore.Mallocs, peakRSS()
 	scaled := func(from, to uint64) uint64 { return (to - from) * uint64(u.Ticks) / (after.Tick - before.Tick) }
 	u.traffic = traffic{

@@ -3,6 +3,7 @@ package bots
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -123,6 +124,17 @@ func (s *Swarm[B]) Failures() (refused, dropped []error) {
 		}
 	}
 	return s.refused, dropped
+}
+
+// Err sums up the Failures, or is nil if there are none.
+func (s *Swarm[B]) Err() error {
+	switch refused, dropped := s.Failures(); {
+	case len(refused) > 0:
+		return fmt.Errorf("%d could not join; the first: %w", len(refused), refused[0])
+	case len(dropped) > 0:
+		return fmt.Errorf("%d lost their connection; the first: %w", len(dropped), dropped[0])
+	}
+	return nil
 }
 
 // Close has every bot leave.

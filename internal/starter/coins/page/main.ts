@@ -1,4 +1,3 @@
-import { overlay } from "tickwire/overlay";
 import { connect } from "tickwire/wasm";
 import { draw } from "./draw";
 import type { Game } from "./game";
@@ -9,7 +8,6 @@ const client = await connect<Game>({ wasm: "game.wasm" }).catch((error: Error) =
   tell(`Could not join: ${error.message}`);
   throw error;
 });
-overlay(client);
 
 requestAnimationFrame(function frame(time: number): void {
   client.setInput(steer(client.controlled?.view.Runner));

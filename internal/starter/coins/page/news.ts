@@ -12,8 +12,10 @@ export function reloadOnRestart(why: Disconnect | undefined): void {
   const stopped = why?.reason === "server closed" || why?.reason === "timed out";
   tell(stopped ? "The server has stopped. This page reloads when it is back." : `Disconnected: ${why?.message}`);
   if (!stopped) return;
+  // A page that is hosted apart from its server names it in a meta tag, and may not read its answer.
+  const server = document.querySelector<HTMLMetaElement>("meta[name=tickwire-server]")?.content ?? ".";
   setInterval(async () => {
-    const health = await fetch("healthz").catch(() => undefined);
-    if (health?.ok) location.reload();
+    const health = await fetch(server.replace(/\/?$/, "/healthz"), { mode: "no-cors" }).catch(() => undefined);
+    if (health?.ok || health?.type === "opaque") location.reload();
   }, 1000);
 }

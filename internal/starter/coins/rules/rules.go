@@ -39,3 +39,12 @@ func run(t *tickwire.Tick, e tickwire.Entity, in Move) {
 		coin.Edit(t.World).Pos = geom.V2(t.Rand(e).IntN(size), t.Rand(e).IntN(size))
 	}
 }
+
+// Bot returns one frame's play for a client that runs for the coin.
+func Bot(c *tickwire.Client, _ uint64) (frame func()) {
+	return func() {
+		runner, _ := runners.Get(c.World(), c.Controlled())
+		way := coin.Get(c.World()).Pos.Sub(runner.Pos)
+		moves.Set(c, Move{X: int8(way.X * 4), Y: int8(way.Y * 4)})
+	}
+}

@@ -42,12 +42,7 @@ func runnerOf(player *netsim.Client, w *tickwire.World) Runner {
 }
 
 // chase has a player run for the coin.
-func chase(player *netsim.Client) {
-	player.OnFrame(func() {
-		way := coin.Get(player.World()).Pos.Sub(runnerOf(player, player.World()).Pos)
-		moves.Set(player.Client, Move{X: int8(way.X * 4), Y: int8(way.Y * 4)})
-	})
-}
+func chase(player *netsim.Client) { player.OnFrame(Bot(player.Client, 0)) }
 
 // stop has a player stand still, and waits until all agree with the server.
 func stop(t *testing.T, network *netsim.Network, player *netsim.Client) {

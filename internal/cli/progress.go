@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"fmt"
@@ -8,26 +8,27 @@ import (
 	"github.com/schollz/progressbar/v3"
 )
 
-// progress shows stages: as a bar on a terminal, and otherwise as lines.
-type progress struct {
+// Progress shows stages: as a bar on a terminal, and otherwise as lines.
+type Progress struct {
 	out        io.Writer
 	stop, done chan struct{}
 }
 
-func newProgress(out io.Writer) *progress { return &progress{out: out} }
+// NewProgress shows nothing until there is a stage.
+func NewProgress(out io.Writer) *Progress { return &Progress{out: out} }
 
-// stage shows a stage of about a length, or with zero of no set length.
-func (p *progress) stage(name string, length time.Duration) {
+// Stage shows a stage of about a length, or with zero of no set length.
+func (p *Progress) Stage(name string, length time.Duration) {
 	if start := time.Now(); length > 0 {
-		p.track(name, func() float64 { return time.Since(start).Seconds() / length.Seconds() })
+		p.Track(name, func() float64 { return time.Since(start).Seconds() / length.Seconds() })
 	} else {
-		p.track(name, nil)
+		p.Track(name, nil)
 	}
 }
 
-// track shows a stage, asking on another goroutine what share of it is done.
-func (p *progress) track(name string, share func() float64) {
-	if p.finish(); terminalHeight(p.out) == 0 || share == nil {
+// Track shows a stage, asking on another goroutine what share of it is done.
+func (p *Progress) Track(name string, share func() float64) {
+	if p.Finish(); TerminalHeight(p.out) == 0 || share == nil {
 		fmt.Fprintln(p.out, name)
 		return
 	}
@@ -45,7 +46,7 @@ func (p *progress) track(name string, share func() float64) {
 			select {
 			case <-stop:
 				_ = bar.Finish()
-				fmt.Fprint(p.out, "\r"+eraseLine) // and the ^C beside it
+				fmt.Fprint(p.out, "\r\x1b[K") // and the ^C beside it
 				return
 			case <-time.After(200 * time.Millisecond):
 			}
@@ -53,7 +54,8 @@ func (p *progress) track(name string, share func() float64) {
 	}()
 }
 
-func (p *progress) finish() {
+// Finish takes the bar away.
+func (p *Progress) Finish() {
 	if p.stop != nil {
 		close(p.stop)
 		<-p.done
