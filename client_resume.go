@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/dial"
 	"github.com/tickwire/tickwire/internal/driver"
 )
 
@@ -67,7 +68,7 @@ func (c *Client) resume(why *Disconnect) *Disconnect {
 	switch {
 	case c.closed && lost:
 		c.why = &Disconnect{Reason: Left}
-	case r.dropped == nil && lost && r.pass != "" && c.redial != nil:
+	case r.dropped == nil && lost && c.redial != nil && (dial.IsTicket(r.pass) || r.pass != "" && why.Reason == Moved):
 		r.dropped, r.backoff = why, 0
 		c.startOver(now)
 	case r.dropped == nil || !lost && why.Reason != Refused:

@@ -127,6 +127,10 @@ func (d *Dialer) Redial(core driver.Client, pass string) {
 	})
 }
 
+// IsTicket reports whether a pass is good for a seat that is being held. With no
+// grace it is only a proof, after a dot, which serves to follow a move.
+func IsTicket(pass string) bool { return pass != "" && pass[0] != '.' }
+
 // rejoin connects where the nodes say, or if none answers tries the pass where the room was.
 func (d *Dialer) rejoin(ctx context.Context, core driver.Client, pass string, conditions impair.Conditions) (conn connection, err error) {
 	d.dialling.Lock()
@@ -139,7 +143,7 @@ func (d *Dialer) rejoin(ctx context.Context, core driver.Client, pass string, co
 	switch {
 	case err == nil:
 		conn, err = d.server.connect(ctx, core, ticket, conditions, driver.ResumePatience)
-	case errors.Is(err, errSilent) && ctx.Err() == nil:
+	case errors.Is(err, errSilent) && IsTicket(pass) && ctx.Err() == nil:
 		conn, err = d.server.connect(ctx, core, pass, conditions, briefly)
 	}
 	d.failing = err != nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +17,8 @@ const (
 	headStart = 200 * time.Millisecond
 	// The wait before a busy node is asked again doubles from the one to the other.
 	firstWait, longestWait = 250 * time.Millisecond, time.Second
+	// joinTries last nearly four seconds, in which a room can change nodes.
+	joinTries = 6
 )
 
 var (
@@ -29,7 +32,7 @@ func (d *Dialer) askToJoin(ctx context.Context) (string, error) {
 	if where == "" {
 		where = d.first.base + "join"
 	}
-	reply, err := post(ctx, d.options.addTo(where), d.options.Token, "")
+	reply, err := ask(ctx, d.options.addTo(where), d.options.Token, "", 0, joinTries)
 	switch {
 	case err != nil:
 		return "", fmt.Errorf("ask for a ticket: %w", err)
@@ -49,7 +52,11 @@ func (d *Dialer) askToRejoin(ctx context.Context, pass string, patience time.Dur
 	defer cancel()
 	replies := make(chan *joinReply, len(d.known))
 	for i, base := range d.known {
-		go func() { replies <- askNode(ctx, base, pass, time.Duration(i)*headStart) }()
+		go func() {
+			reply, _ := ask(ctx, base+"rejoin", "", pass, time.Duration(i)*headStart, math.MaxInt) // its rank says enough
+			reply.base = base
+			replies <- reply
+		}()
 	}
 	best := &joinReply{}
 	for range d.known {
@@ -70,21 +77,21 @@ func (d *Dialer) askToRejoin(ctx context.Context, pass string, patience time.Dur
 	return "", errSilent
 }
 
-// askNode asks one node, after a wait, for as long as it is busy.
-func askNode(ctx context.Context, base, pass string, wait time.Duration) *joinReply {
+// ask posts after a wait, and again while the node is busy. With an error it gives the last reply, or an empty one.
+func ask(ctx context.Context, url, token, pass string, wait time.Duration, tries int) (*joinReply, error) {
 	last := &joinReply{}
 	for next := firstWait; ; wait, next = next, min(2*next, longestWait) {
 		select {
 		case <-ctx.Done():
-			return last
+			return last, ctx.Err()
 		case <-time.After(wait):
 		}
-		reply, err := post(ctx, base+"rejoin", "", pass)
+		reply, err := post(ctx, url, token, pass)
 		if err != nil {
-			return last
+			return last, err
 		}
-		if last, reply.base, reply.rank = reply, base, rankOf(reply); reply.rank != busy {
-			return reply
+		if last, reply.rank, tries = reply, rankOf(reply), tries-1; reply.rank != busy || tries == 0 {
+			return reply, nil
 		}
 	}
 }

@@ -107,6 +107,22 @@ func TestABackendGetsTheChoiceAndMayNameTheServer(t *testing.T) {
 	same(t, []any{ticket, err, id, d.server.base}, []any{"second", nil, "r2", game + "sub/"})
 }
 
+func TestAFirstJoinWaitsForABusyNode(t *testing.T) {
+	t.Parallel()
+	for busyFor, want := range map[int32]error{1: nil, joinTries: driver.Failure{Kind: Refusal(4), Detail: "draining"}} {
+		var asked atomic.Int32
+		d := dialerOf(t, Options{}, node(t, func(w http.ResponseWriter, r *http.Request) {
+			if asked.Add(1) <= busyFor {
+				says(503, `{"error":"draining","reason":4}`)(w, r)
+			} else {
+				says(200, `{"ticket":"t"}`)(w, r)
+			}
+		}))
+		_, err := d.askToJoin(t.Context())
+		same(t, err, want)
+	}
+}
+
 func TestBasesFromAServerAreUntrusted(t *testing.T) {
 	d := dialerOf(t, Options{}, "https://a.test/")
 	for _, named := range []string{"http://b.test/", "ftp://b.test/", "b.test:443", "/path", "https://"} {
@@ -136,9 +152,7 @@ func TestOneGoodNodeIsEnough(t *testing.T) {
 		}
 	})
 	d := dialerOf(t, Options{}, node(t, swallows), node(t, says(503, `{"error":"draining"}`)), node(t, says(403, `{"error":"who?"}`)), good)
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	ticket, err := d.askToRejoin(ctx, "pass", forever)
+	ticket, err := d.askToRejoin(t.Context(), "pass", forever)
 	same(t, []any{ticket, err, d.server.base}, []any{"new", nil, good})
 }
 

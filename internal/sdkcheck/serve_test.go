@@ -34,7 +34,7 @@ func serve(t *testing.T, tickRate int) string {
 			t.Error(err)
 		}
 	})
-	if _, err := server.Open(newRing()); err != nil {
+	if err := server.Add(newRing(), host.Hosting{}); err != nil {
 		t.Fatal(err)
 	}
 

@@ -17,7 +17,7 @@ import {
   type Transport,
   type Values,
 } from "./api.js";
-import { Code, isLost } from "./code.js";
+import { Code } from "./code.js";
 import type { Connection } from "./connection.js";
 import { join, Patience } from "./joining.js";
 import { checkConditions } from "./net/conditions.js";
@@ -138,7 +138,8 @@ export class WireClient implements Client {
   #lose(why: Disconnect, now: number): void {
     const { welcome, world, outbox } = this.#session;
     const { signal } = this.#closing;
-    const resumes = isLost(why) && welcome.pass && !signal.aborted;
+    const moved = why.code === Code.Moved;
+    const resumes = (moved || (why.code === Code.TimedOut && welcome.grace)) && welcome.pass && !signal.aborted;
     this.status = resumes ? "resuming" : "closed";
     if (!resumes) this.disconnect = why;
     outbox.abandon(why);
@@ -147,7 +148,7 @@ export class WireClient implements Client {
     if (this.status !== "resuming") return;
     this.#settings.listeners.hooks.emit("status", "resuming");
     const atOnce = now - this.#joinedAt > Ms.ShortLife;
-    const time = Math.max(welcome.timeout + welcome.grace, why.code === Code.Moved ? Patience.Move : 0);
+    const time = Math.max(welcome.timeout + welcome.grace, moved ? Patience.Move : 0);
     join(this.#dial, this.#settings, time, signal, atOnce).then(
       (connection) => this.#resumed(connection),
       (error) => this.status === "closed" || this.#end(error),

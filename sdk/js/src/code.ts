@@ -9,8 +9,3 @@ export enum Code {
   ProtocolError = 11,
   Moved = 12,
 }
-
-/** Reports whether a connection that ended so is worth making again. */
-export function isLost({ code }: { code: number }): boolean {
-  return code === Code.TimedOut || code === Code.Moved;
-}

@@ -1,7 +1,7 @@
 /** Gets a connection that has the first state, for the first time or after a drop or a move. */
 
 import { Disconnect } from "./api.js";
-import { Code, isLost } from "./code.js";
+import { Code } from "./code.js";
 import { Connection } from "./connection.js";
 import type { Dialer } from "./net/locate.js";
 import { abortable, pause, within } from "./net/waiting.js";
@@ -51,7 +51,7 @@ export async function join(dial: Dialer, setup: Setup, time: number, signal?: Ab
       return await attempt(dial, setup, signal);
     } catch (error) {
       signal?.throwIfAborted();
-      if (!setup.pass || (error instanceof Disconnect && !isLost(error))) throw error;
+      if (!setup.pass || (error instanceof Disconnect && error.code !== Code.TimedOut && error.code !== Code.Moved)) throw error;
       if (setup.now() > deadline) throw new Disconnect(Code.TimedOut, "the server did not answer");
     }
   }

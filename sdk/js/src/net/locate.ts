@@ -19,6 +19,7 @@ enum Ms {
 
 enum Most {
   Others = 4,
+  Tries = 8,
   /**
    * How often a transport may refuse a resuming client before that is believed: the room may have moved, or its server
    * come back, just after the client had asked where it is.
@@ -35,6 +36,19 @@ export type Dialer = (signal: AbortSignal) => Promise<Socket>;
 
 /** An answer with a ticket, and the node that gave it. */
 type Grant = [answer: Fields, node: string];
+
+/** Asks for a ticket, and again for a few seconds while the node is busy. A refusal is a Disconnect. */
+async function ask(url: URL, init: RequestInit, refused?: (why: Disconnect, busy: boolean) => void): Promise<Fields> {
+  for (let tries = 1; ; tries++) {
+    const [body, status] = await fetchJson(url, { method: "POST", ...init });
+    if (body.ticket) return body;
+    if (!body.error) throw new Error(`${url} answered with status ${status} and no ticket; is it a tickwire server?`);
+    const busy = status === Status.Unavailable;
+    refused?.(refusal(body), busy);
+    if (!busy || tries === Most.Tries) throw refusal(body);
+    await pause(Ms.Retry);
+  }
+}
 
 async function askToJoin(options: JoinOptions, node: string, signal: AbortSignal): Promise<Grant> {
   const { ticket, joinUrl, token, room, code, create, spectate, properties = {} } = options;
@@ -53,14 +67,7 @@ async function askToJoin(options: JoinOptions, node: string, signal: AbortSignal
     if (value) url.searchParams.set(name, `${value === true ? 1 : value}`);
   }
   for (const [name, value] of wanted) url.searchParams.set(`p.${name}`, value);
-  const [body, status] = await fetchJson(url, {
-    method: "POST",
-    headers: token ? { Authorization: `Bearer ${token}` } : {},
-    signal,
-  });
-  if (body.ticket) return [body, node];
-  if (body.error) throw refusal(body);
-  throw new Error(`${url} answered with status ${status} and no ticket; is it a tickwire server?`);
+  return [await ask(url, { headers: token ? { Authorization: `Bearer ${token}` } : {}, signal }), node];
 }
 
 /**
@@ -68,27 +75,16 @@ async function askToJoin(options: JoinOptions, node: string, signal: AbortSignal
  * A refusal counts only once all have failed, as the node first dialled may be a stranger to the room.
  */
 function askToRejoin(pass: string, nodes: string[], outer: AbortSignal): Promise<Grant | undefined> {
-  let problem: Disconnect | Fields | undefined;
+  let problem: Disconnect | undefined;
+  const refused = (why: Disconnect, busy: boolean): void => {
+    problem = busy ? (problem ?? new Disconnect(Code.TimedOut)) : why;
+  };
   return within(Ms.Asking, outer, (signal) =>
     Promise.any(
       nodes.map(async (node, place): Promise<Grant> => {
-        for (let wait = place * Ms.HeadStart; ; wait = Ms.Retry) {
-          await pause(wait);
-          // A redirect could take the pass where no base may.
-          const [body, status] = await fetchJson(new URL("rejoin", node), {
-            method: "POST",
-            body: pass,
-            redirect: "error",
-            signal,
-          });
-          if (body.ticket) return [body, node];
-          if (!body.error) throw body;
-          if (status !== Status.Unavailable) {
-            problem = refusal(body);
-            throw body;
-          }
-          problem ??= body;
-        }
+        await pause(place * Ms.HeadStart);
+        // A redirect could take the pass where no base may.
+        return [await ask(new URL("rejoin", node), { body: pass, redirect: "error", signal }, refused), node];
       }),
     ),
   ).catch(() => {

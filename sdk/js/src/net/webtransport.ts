@@ -25,7 +25,7 @@ export async function startWebTransport(base: string, signal: AbortSignal): Prom
   const session = new WebTransport(url, {
     serverCertificateHashes: hashes?.map((hex) => ({
       algorithm: "sha-256",
-      value: Uint8Array.from(hex.match(/../g)!, (byte) => Number.parseInt(byte, 16)),
+      value: Uint8Array.from(hex.match(/../g)!, (byte) => Number(`0x${byte}`)),
     })),
   });
   // Newer browsers have createWritable in place of writable.
