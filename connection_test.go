@@ -71,7 +71,7 @@ func TestANewConnectionReplacesTheOldWithNoLeave(t *testing.T) {
 	third := r.join("a")
 	r.Run(15 * time.Second)
 	dead.Partition(false)
-	r.Run(time.Second)
+	r.Run(5 * time.Second)
 	equal(t, r.story, []string{"a joined", "back", "back"})
 	equal(t, []tw.Reason{reason(dead.Err()), reason(second.Err()), reason(third.Err())}, []tw.Reason{tw.TimedOut, tw.Replaced, 0})
 	equal(t, third.Player == dead.Player && third.world.Owned(e), true)

@@ -30,9 +30,19 @@ func (p *Player) Move(room string, failed func(t *Tick, err error)) {
 	case room == "" || room == s.options.Room:
 		failed(&s.tick, fmt.Errorf("%q is not the id of another room", room))
 	default:
-		p.moveFailed = failed
-		p.stay.Move(room, p.spectator)
+		p.moveFailed, p.destination, s.movers = failed, room, append(s.movers, p)
 	}
+}
+
+// startMove waits for a client to have its first state, since until then it is still dialling and cannot follow.
+func (p *Player) startMove() (started bool) {
+	if c := p.conn; c != nil && c.why == nil && c.sender.Acked() == 0 {
+		return false
+	}
+	if p.conn != nil {
+		p.stay.Move(p.destination, p.spectator)
+	}
+	return true
 }
 
 // OnArrive adds a function that greets a player who has moved here, in place of OnJoin.

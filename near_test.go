@@ -286,3 +286,21 @@ func TestOddNumbersSpoilNoQuery(t *testing.T) {
 	}
 	equal(t, slices.Collect(view.Near(geom.V3(0, 50, 0), 1)), odd)
 }
+
+// The second parent has the index of an entity that had a larger family.
+func TestNearFollowsTwoChangesOfParentInATick(t *testing.T) {
+	d := newField(t, tw.Config{})
+	w := d.start(tw.Conditions{}).server
+	d.probe(w.View())
+	old := w.Spawn()
+	oldChild := w.Spawn(d.pawns.With(Pawn{Pos: geom.V2(9, 0)}), tw.ChildOf(old))
+	first := w.Spawn(d.pawns.With(Pawn{Pos: geom.V2(30, 30)}))
+	d.Step()
+	w.Set(oldChild, tw.ChildOf(first))
+	w.Despawn(old)
+	d.Step()
+	second, child := w.Spawn(), w.Spawn(d.pawns.With(Pawn{Pos: geom.V2(1, 0)}), tw.ChildOf(first))
+	d.probe(w.View())
+	w.Set(child, tw.ChildOf(second))
+	d.agrees(w.View(), geom.V3(1, 0, 0), geom.V3(1, 0, 0), 0.5)
+}

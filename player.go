@@ -47,8 +47,9 @@ type Player struct {
 	// records has a pointer or nil for each of the game's types.
 	records        []any
 	recordsChanged bool
-	// moveFailed is set during a move.
-	moveFailed func(*Tick, error)
+	// These are set during a move.
+	moveFailed  func(*Tick, error)
+	destination string
 }
 
 // ID returns the name in the player's ticket.

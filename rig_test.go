@@ -143,10 +143,12 @@ func (r *rig) spawn(b Body, traits ...tw.Trait) tw.Entity {
 	return r.server.Spawn(append(traits, r.bodies.With(b))...)
 }
 
-func (r *rig) stats() driver.Stats {
+func (r *rig) core() driver.Server {
 	core, _ := simhook.Inside(r.Network)
-	return core.Stats()
+	return core
 }
+
+func (r *rig) stats() driver.Stats { return r.core().Stats() }
 
 // bytesFor returns how many bytes a player is sent while run runs.
 func (r *rig) bytesFor(player string, run func()) int {

@@ -46,6 +46,7 @@ type server struct {
 	players     []*Player // those who have joined, in that order
 	everyone    []*Player // they and the spectators
 	absent      []*Player // those whose seats are held
+	movers      []*Player // those whose moves have yet to start
 	turns       []*Player // scratch space
 	leaver      *Player   // the one in OnLeave
 	seats       map[string]*Player
@@ -188,6 +189,7 @@ func (s *server) step() {
 		s.game.input.serve(s)
 	}
 	s.game.runSystems(OnServer, t)
+	s.movers = slices.DeleteFunc(s.movers, (*Player).startMove)
 	if s.share(false); t.Number%int64(recordSeconds*s.game.config.TickRate) == 0 {
 		s.keepRecords()
 	}

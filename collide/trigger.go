@@ -23,7 +23,7 @@ type triggerVisits struct{ Inside visitList }
 // triggerLedger has no field to send. It is how a server's world keeps the
 // visits that have lost their visitor, until their exits have been told.
 type triggerLedger struct {
-	Orphans *[]visit `net:"-"`
+	Orphans *[]visit `net:"-" save:"-"`
 }
 
 type visit struct{ visitor, trigger tickwire.Entity }
@@ -87,6 +87,7 @@ func (s *Space) addHandler(handlers *[]handler, h handler) {
 	}
 	// Declaring for each handler has the game refuse one that comes too late.
 	s.game.OnStart(s.triggers.openLedger)
+	s.game.OnRestore(s.triggers.openLedger)
 	*handlers = append(*handlers, h)
 	// A step makes a game predicted, so one with no handlers is not given it.
 	if !s.triggers.watching {

@@ -119,10 +119,10 @@ func (s *Server) stop() (err error) {
 }
 
 // closeRooms includes those that were opening.
-func (s *Server) closeRooms() (err error) {
+func (s *Server) closeRooms() error {
 	for {
 		s.mu.Lock()
-		rooms, opening := slices.Collect(maps.Values(s.rooms)), s.opening
+		rooms, opening, err := slices.Collect(maps.Values(s.rooms)), s.opening, s.closeErr
 		s.mu.Unlock()
 		if len(rooms) == 0 && (opening == 0 || !pause(s.life, 10*time.Millisecond)) {
 			return err
@@ -132,7 +132,6 @@ func (s *Server) closeRooms() (err error) {
 		}
 		for _, r := range rooms {
 			<-r.done
-			err = errors.Join(err, r.err)
 		}
 	}
 }

@@ -100,7 +100,8 @@ type Server struct {
 	// banning has the bans that are on their way to the store.
 	banning  map[string]*ledger.Ban
 	draining bool
-	err      error
+	// err is why it stops by itself, and closeErr what went wrong as its rooms closed.
+	err, closeErr error
 }
 
 // Listen hosts a game, and returns once players can join.

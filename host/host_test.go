@@ -92,7 +92,7 @@ func TestConditionsOnEitherEnd(t *testing.T) {
 func TestCloseTellsEveryone(t *testing.T) {
 	t.Parallel()
 	var ticks atomic.Uint64
-	s := serve(t, host.Options{OnTick: func(time.Duration) { ticks.Add(1) }})
+	s := serve(t, host.Options{Hosting: host.Hosting{Main: host.RoomOptions{OnTick: func(time.Duration) { ticks.Add(1) }}}})
 	clients := []*tickwire.Client{s.dial(tickwire.DialOptions{}), s.joinAsHost()}
 	s.play(clients[0], 7, clients[1])
 

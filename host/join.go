@@ -52,13 +52,16 @@ func (s *Server) serveJoin(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), requestPatience)
 	defer cancel()
 	seat, err := s.join(ctx, wanted)
-	s.answerSeat(w, seat, err)
+	s.answerSeat(w, r, seat, err)
 }
 
-func (s *Server) answerSeat(w http.ResponseWriter, seat response, err error) {
+func (s *Server) answerSeat(w http.ResponseWriter, r *http.Request, seat response, err error) {
+	if err != nil && r.Context().Err() != nil {
+		err = errNotHere // the client has gone, which is nothing to log
+	}
 	if err != nil {
-		r := s.refusalFor(err)
-		answer(w, r.Status, reply{Error: r.Why, Reason: r.Reason})
+		no := s.refusalFor(err)
+		refuse(w, no.Status, no.Reason, no.Why)
 		return
 	}
 	if seat.Room.NodeID == s.id {

@@ -58,7 +58,9 @@ func (r *Room) keep() {
 		s.log.Error("a room did not close cleanly", "room", r.spec.ID, "error", r.err)
 	}
 	s.mu.Lock()
-	delete(s.rooms, r.spec.ID)
+	if delete(s.rooms, r.spec.ID); s.draining {
+		s.closeErr = errors.Join(s.closeErr, r.err)
+	}
 	s.publish(roomEntry+ledger.Slug(r.spec.ID), nil)
 	s.mu.Unlock()
 	nudge(s.changed)

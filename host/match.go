@@ -121,7 +121,9 @@ func (s *Server) matchmake(ctx context.Context, w wish) (listing, error) {
 		return rooms[0], nil
 	}
 	if room, ok := s.newest.Load(sort); ok && w.fits(room.(*listing).RoomInfo) {
-		return *room.(*listing), nil
+		if _, listed := s.find(room.(*listing).ID); !listed {
+			return *room.(*listing), nil
+		}
 	}
 	room, err := s.create(ctx, w)
 	if err == nil {

@@ -37,7 +37,7 @@ func (s *Server) serveRejoin(w http.ResponseWriter, r *http.Request) {
 	defer cancel()
 	seat, err := s.rejoin(ctx, had)
 	seat.Ticket = cmp.Or(seat.Ticket, pass)
-	s.answerSeat(w, seat, err)
+	s.answerSeat(w, r, seat, err)
 }
 
 func (s *Server) rejoin(ctx context.Context, had proof.Seat) (response, error) {

@@ -45,6 +45,11 @@ func (r *Room) save(ctx context.Context, last bool) error {
 	var err error
 	if saved.World, err = encode(r.game.World, world); err == nil {
 		err = r.file.Write(ctx, saved)
+		// There will be no next save to make up for the last.
+		for last && err != nil && !isFinal(err) && pause(ctx, janitorGap) {
+			r.server.log.Warn("a room's last save has failed, and is tried again", "room", r.spec.ID, "error", err)
+			err = r.file.Write(ctx, saved)
+		}
 	}
 	if errors.Is(err, ledger.ErrSuperseded) {
 		r.supersede()

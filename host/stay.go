@@ -73,8 +73,8 @@ func (st *stay) tellCore() {
 	st.loaded = nil
 }
 
-// load claims the player's records. A gentle claim leaves them to another room that has them.
-func (st *stay) load(ctx context.Context, gentle bool) (err error) {
+// load claims the player's records. A room that is being restored leaves them to another that has them.
+func (st *stay) load(ctx context.Context, restoring bool) (err error) {
 	r, s := st.room, st.room.server
 	if len(r.game.Records.Columns) == 0 {
 		return nil
@@ -86,7 +86,7 @@ func (st *stay) load(ctx context.Context, gentle bool) (err error) {
 		if alive, err := s.alive(ctx, holder.Node); err != nil || !alive {
 			return err
 		}
-		_, err := s.ask(ctx, holder.Node, request{Evict: &evictRequest{Stay: holder.Stay, Gentle: gentle && holder.Room != r.spec.ID}})
+		_, err := s.ask(ctx, holder.Node, request{Evict: &evictRequest{Stay: holder.Stay, Restoring: restoring, Room: r.spec.ID}})
 		return err
 	}
 	st.held, err = s.ledger.ClaimRecords(ctx, r.game.Name(), st.player, ledger.Holder{Node: s.id, Room: r.spec.ID, Stay: st.id}, free, func(values []byte) (err error) {
@@ -103,8 +103,10 @@ func (st *stay) load(ctx context.Context, gentle bool) (err error) {
 }
 
 type evictRequest struct {
-	Stay   string
-	Gentle bool
+	Stay string
+	// Room wants the records.
+	Room      string
+	Restoring bool
 }
 
 // evict returns once a stay has written and let go of its records.
@@ -115,11 +117,14 @@ func (s *Server) evict(ctx context.Context, q evictRequest) error {
 	if st == nil {
 		return nil
 	}
-	if _, left := st.state(); !left {
-		if q.Gentle {
-			return errPlayingElsewhere
-		}
+	switch _, left := st.state(); {
+	case left:
+	case !q.Restoring:
 		st.room.stays.start(st.replace)
+	case q.Room == st.room.spec.ID:
+		st.room.supersede()
+	default:
+		return errPlayingElsewhere
 	}
 	select {
 	case <-st.done:
@@ -189,9 +194,20 @@ func (st *stay) keep() {
 			if values != nil {
 				s.log.Error("a change to a player's records may be lost", "player", st.player, "error", err)
 			}
-			st.replace()
+			st.loseHold()
 			return
 		}
+	}
+}
+
+// loseHold is for records that another has taken, which may be the room's own successor.
+func (st *stay) loseHold() {
+	r, s := st.room, st.room.server
+	verify := func(ctx context.Context) error { return s.ledger.Verify(ctx, r.spec.ID, r.run) }
+	if r.leased() && errors.Is(s.retry(isFinal, verify), ledger.ErrSuperseded) {
+		r.supersede()
+	} else {
+		st.replace()
 	}
 }
 

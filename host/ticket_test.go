@@ -56,7 +56,7 @@ func TestBadTicketsAreRefused(t *testing.T) {
 		{"none", "", tickwire.Refused, "only tickets from the game's backend"},
 		{"expired", expired, tickwire.Refused, "expired"},
 		{"foreign", mint(t, host.NewKey(), "ada", "table", patience), tickwire.Refused, "not valid for this server"},
-		{"wrong room", mint(t, key, "ada", "cellar", patience), tickwire.Refused, `for the room "cellar"`},
+		{"wrong room", mint(t, key, "ada", "cellar", patience), tickwire.Refused, "room is not on this server"},
 		{"mangled claims", mangled(-20), tickwire.Refused, "not valid for this server"},
 		{"mangled secret", mangled(40), tickwire.Refused, "not valid for this server"},
 		{"other version", mangled(0), tickwire.Incompatible, "version"},
@@ -90,7 +90,7 @@ func TestAuthenticateNamesOrRefuses(t *testing.T) {
 		t.Errorf("the refusal %q has control characters", err)
 	}
 	_, err = s.try(s.Addr(), tickwire.DialOptions{Token: "nameless"})
-	wantDisconnect(t, err, tickwire.Refused, "name is empty")
+	wantDisconnect(t, err, tickwire.Refused, "name is 1 to 128 bytes")
 
 	first := s.dial(tickwire.DialOptions{Token: "sesame"})
 	if first.PlayerID() != "ada" {

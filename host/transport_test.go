@@ -70,7 +70,7 @@ func TestEveryTransportRefusesAlike(t *testing.T) {
 			{used, tickwire.Refused, "already been used"},
 			{mint(t, host.NewKey(), "bob", "table", time.Minute), tickwire.Refused, "not valid"},
 			{mint(t, key, "bob", "table", time.Nanosecond), tickwire.Refused, "expired"},
-			{mint(t, key, "bob", "attic", time.Minute), tickwire.Refused, `"attic"`},
+			{mint(t, key, "bob", "attic", time.Minute), tickwire.Refused, "room is not on this server"},
 			{mint(t, key, "bob", "table", time.Minute), tickwire.Full, "seats are taken"},
 			{"junk", tickwire.Refused, "not valid"},
 			{string(bytes.Repeat([]byte("A"), 9000)), tickwire.Refused, "not valid"},
@@ -221,13 +221,12 @@ func TestAWebSocketThatBreaksTheProtocolIsClosed(t *testing.T) {
 
 func TestGamesShareAServer(t *testing.T) {
 	onEveryTransport(t, func(t *testing.T, over tickwire.DialOptions) {
-		s, attic := serve(t, host.Options{}), tickwire.NewGame("attic", tickwire.Config{TickRate: 5})
-		room, err := s.Open(attic)
-		check(t, err)
-		_, err = s.Open(attic)
-		wantError(t, err, `already has a room named "attic"`)
-		_, err = dial(t, tickwire.NewGame("cellar", tickwire.Config{}), s.Addr(), over)
-		wantDisconnect(t, err, tickwire.Incompatible, `no game "cellar", but table, attic`)
+		s, attic := serve(t, host.Options{StallLimit: -1}), tickwire.NewGame("attic", tickwire.Config{TickRate: 5})
+		check(t, s.Add(attic, host.Hosting{}))
+		wantError(t, s.Add(attic, host.Hosting{}), `already has a game named "attic"`)
+		room := s.Room("attic")
+		_, err := dial(t, tickwire.NewGame("cellar", tickwire.Config{}), s.Addr(), over)
+		wantDisconnect(t, err, tickwire.Incompatible, `no game "cellar", but attic, table`)
 
 		c := s.dial(over)
 		over.Game = "attic"

@@ -6,9 +6,11 @@
 package netsim
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"net/netip"
 	"slices"
@@ -29,13 +31,15 @@ type Options struct {
 	Seed uint64
 	// Conditions is the network that each client starts on.
 	Conditions tickwire.Conditions
+	// Properties are the room's, as if it had been created with them.
+	Properties map[string]string
 }
 
 // Network is a server, its clients and what lies between. It is not safe for
 // concurrent use.
 type Network struct {
-	seats      *seats.Book
 	game       *tickwire.Game
+	seats      *seats.Book
 	world      *tickwire.World
 	core       driver.Server
 	acceptor   native.Acceptor
@@ -84,7 +88,7 @@ func init() {
 }
 
 func newNetwork(game *tickwire.Game, options Options, hooks simhook.Hooks) (*Network, error) {
-	if err := impair.Conditions(options.Conditions).Validate(); err != nil {
+	if err := cmp.Or(impair.Conditions(options.Conditions).Validate(), driver.CheckProperties(options.Properties)); err != nil {
 		return nil, err
 	}
 	var seed [32]byte
@@ -100,7 +104,7 @@ func newNetwork(game *tickwire.Game, options Options, hooks simhook.Hooks) (*Net
 	}
 	n.seats = seats.New(declared.MaxPlayers, declared.MaxPlayers)
 	core, world, err := driver.NewServer(game, driver.ServerOptions{
-		Room: game.Name(), Seats: n.seats, Seed: options.Seed, OwnSeed: ^options.Seed,
+		Room: game.Name(), Seats: n.seats, Properties: maps.Clone(options.Properties), Seed: options.Seed, OwnSeed: ^options.Seed,
 		Audit: !hooks.Unaudited, Problems: n.reporting(), FirstTick: hooks.FirstTick, Study: n.study,
 	})
 	if err != nil {

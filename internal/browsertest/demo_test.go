@@ -30,8 +30,8 @@ func TestEveryGameOfTheDemoCanBePlayed(t *testing.T) {
 
 	for _, game := range games {
 		t.Run(game.Name(), func(t *testing.T) {
-			room, err := server.Open(game)
-			check(t, err)
+			check(t, server.Add(game, host.Hosting{}))
+			room := server.Room(game.Name())
 			b := open(browser, t, server.URL())
 			b.run(chromedp.Navigate(b.eval(fmt.Sprintf(`document.querySelector('a[href^="%s"]').href`, game.Name()))))
 			b.await("[window.client?.status, window.client?.controlled?.predicted]", "connected,true")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/tickwire/tickwire/host/store"
 )
@@ -103,7 +104,7 @@ func (f *SaveFile) Backup(ctx context.Context, saved Save) (string, error) {
 }
 
 func roomKey(id string) string   { return "rooms/" + Slug(id) }
-func codeKey(code string) string { return "codes/" + Slug(code) }
+func codeKey(code string) string { return "codes/" + Slug(strings.ToLower(code)) }
 
 // List makes a named room findable while it is closed.
 func (l Ledger) List(ctx context.Context, room Room) (err error) {
