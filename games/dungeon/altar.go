@@ -11,7 +11,7 @@ const (
 )
 
 // grave marks a dead hero.
-type grave struct{ rises int64 }
+type grave struct{ Rises int64 }
 
 // pray heals a hero, and makes the altar the place where they rise.
 func (g *Game) pray(w *tickwire.World, e, at tickwire.Entity) {
@@ -32,7 +32,7 @@ func (g *Game) raiseDead(t *tickwire.Tick) {
 		if dead, ok := g.graves.Get(w, e); !ok {
 			g.graves.Set(w, e, grave{t.Number + deathTicks})
 			g.spill(t, h.Pos, p.Items[:])
-		} else if t.Number >= dead.rises {
+		} else if t.Number >= dead.Rises {
 			at := spawnPoint(h.Look)
 			if f, ok := g.fixtures.Get(w, p.Altar); ok {
 				at = beside(tileAt(f.Pos))

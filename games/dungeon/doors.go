@@ -33,11 +33,11 @@ type Guess struct {
 	Password string `net:"max=32"`
 }
 
-// password is a local component, which the engine has no way to send.
+// password is a Saved component, which the engine has no way to send.
 type password string
 
 // latch holds a door open until a tick.
-type latch struct{ until int64 }
+type latch struct{ Until int64 }
 
 // riddle is a hint for the map's own door.
 type riddle struct{ question, answer string }
@@ -67,7 +67,7 @@ func (g *Game) guess(t *tickwire.Tick, m *tickwire.Message[Guess]) error {
 	if subtle.ConstantTimeCompare([]byte(secret), []byte(newPassword(m.Value.Password))) == 0 {
 		return errWrongPassword
 	}
-	g.latches.Edit(t.World, m.Target).until = t.Number + unlockTicks
+	g.latches.Edit(t.World, m.Target).Until = t.Number + unlockTicks
 	return nil
 }
 
@@ -75,9 +75,9 @@ func (g *Game) workDoors(t *tickwire.Tick) {
 	w := t.World
 	for e, l := range g.latches.EditAll(w) {
 		if g.someoneLeaving(w, e) {
-			l.until = max(l.until, t.Number+second)
+			l.Until = max(l.Until, t.Number+second)
 		}
-		open := t.Number < l.until || g.powered(w, e)
+		open := t.Number < l.Until || g.powered(w, e)
 		if d := g.doors.Edit(w, e); d.Open != open && t.Number >= d.From {
 			d.Open, d.From = open, t.Number+doorTicks
 		}

@@ -116,7 +116,7 @@ func TestPlacedSwitchesWorkWhatTheyAreLinkedTo(t *testing.T) {
 		t.Errorf("bob has it wired to %v, want %v", targets, trap)
 	}
 	firing := func() bool {
-		return r.net.RunUntil(5*time.Second, func() bool { return get(r.drives, r.w, trap).clock == 0 })
+		return r.net.RunUntil(5*time.Second, func() bool { return get(r.drives, r.w, trap).Clock == 0 })
 	}
 	r.must(call(bob, r.using, handle, Use{}))
 	if firing() {

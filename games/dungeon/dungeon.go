@@ -4,7 +4,7 @@
 //
 //	blade, wipe-out  hit where the player saw them, and the hit is predicted
 //	launcher         any nearby player proposes changes, field by field
-//	door             its password is a local component, so is never sent
+//	door             its password is only a saved component, so is never sent
 //	altar            events go to those in scope, and its text is state
 //	plate, lever     only the server works them; doors move on a tick named ahead
 //	chest            items move by request, so none is lost or doubled
@@ -16,6 +16,8 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/collide"
+	"github.com/tickwire/tickwire/games/internal/spotlight"
+	"github.com/tickwire/tickwire/lobby"
 )
 
 // second is the tick rate. Durations are counted in ticks.
@@ -28,6 +30,7 @@ type Game struct {
 	Controls *tickwire.Input[Controls]
 
 	space     *collide.Space
+	party     *lobby.Lobby
 	kinds     map[string]*tickwire.Kind
 	quest     *tickwire.Value[Quest]
 	vitals    *tickwire.Store[Vitals]
@@ -43,7 +46,7 @@ type Game struct {
 	switches  *tickwire.Store[Switch]
 	chests    *tickwire.Store[Chest]
 
-	// These stay on the server.
+	// These stay on the server, and in its saves.
 	passwords *tickwire.Store[password]
 	latches   *tickwire.Store[latch]
 	drives    *tickwire.Store[drive]
@@ -71,6 +74,8 @@ func New() *Game {
 	g.declareState()
 	g.declareMessages()
 	g.declareCalls()
+	g.declareParty()
+	spotlight.Add(g.Game, spawnTile.centre())
 
 	g.Controls = tickwire.OnInput(g.Game, g.walk)
 	g.Controls.OnMissing(standStill)
@@ -102,12 +107,12 @@ func (g *Game) declareState() {
 	g.switches = tickwire.Component[Switch](g.Game)
 	g.chests = tickwire.Component[Chest](g.Game)
 
-	g.passwords = tickwire.Local[password](g.Game)
-	g.latches = tickwire.Local[latch](g.Game)
-	g.drives = tickwire.Local[drive](g.Game)
-	g.presets = tickwire.Local[preset](g.Game)
-	g.flights = tickwire.Local[flight](g.Game)
-	g.graves = tickwire.Local[grave](g.Game)
+	g.passwords = tickwire.Saved[password](g.Game)
+	g.latches = tickwire.Saved[latch](g.Game)
+	g.drives = tickwire.Saved[drive](g.Game)
+	g.presets = tickwire.Saved[preset](g.Game)
+	g.flights = tickwire.Saved[flight](g.Game)
+	g.graves = tickwire.Saved[grave](g.Game)
 
 	g.kinds = map[string]*tickwire.Kind{hero: g.Kind(hero)}
 	for _, name := range []string{

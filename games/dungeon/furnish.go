@@ -23,9 +23,9 @@ func (g *Game) furnish(w *tickwire.World) {
 	}
 	wired := func(targets ...tickwire.Entity) tickwire.Trait { return g.switches.With(Switch{Targets: targets}) }
 	saying := func(text string) tickwire.Trait { return g.signs.With(Sign{text}) }
-	late := func(ticks int) tickwire.Trait { return g.drives.With(drive{clock: float32(ticks)}) }
+	late := func(ticks int) tickwire.Trait { return g.drives.With(drive{Clock: float32(ticks)}) }
 	firing := func(settings Launcher) []tickwire.Trait {
-		return []tickwire.Trait{g.launchers.With(settings), g.presets.With(preset{settings: settings})}
+		return []tickwire.Trait{g.launchers.With(settings), g.presets.With(preset{Settings: settings})}
 	}
 
 	// The sanctuary and the workshop.

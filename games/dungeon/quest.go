@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/lobby"
 )
 
 // triumphTicks is how long the treasure stays taken.
@@ -20,6 +21,9 @@ type Use struct{}
 func (g *Game) use(t *tickwire.Tick, m *tickwire.Message[Use]) error {
 	switch t.World.Kind(m.Target) {
 	case lever:
+		if t.World.Owner(m.Target) == nil && g.party.State(t.World).Phase == lobby.Gathering {
+			return errGathering
+		}
 		g.pull(t, m.Target)
 	case altar:
 		g.pray(t.World, m.From.Controlled(), m.Target)
@@ -41,7 +45,8 @@ func (g *Game) claim(t *tickwire.Tick, e tickwire.Entity) error {
 	return nil
 }
 
-// renewQuest starts the next round. Only those in the vault go back to the start: the rest play on.
+// renewQuest starts the next round. A party gathers again. Elsewhere only those in the vault go
+// back to the start: the rest play on.
 func (g *Game) renewQuest(t *tickwire.Tick) {
 	w := t.World
 	q := g.quest.Edit(w)
@@ -50,13 +55,21 @@ func (g *Game) renewQuest(t *tickwire.Tick) {
 	}
 	*q = Quest{Round: q.Round + 1}
 	g.poseRiddle(w)
+	if g.party.State(w).Phase == lobby.Launched {
+		g.party.Reopen(t)
+		return
+	}
 	g.restock(w)
 	for e, h := range g.Heroes.All(w) {
 		if tileAt(h.Pos).ground() == vault {
-			g.packOf(w, e).Altar = tickwire.Entity{}
-			g.revive(w, e, spawnPoint(h.Look))
+			g.restart(w, e, h)
 		}
 	}
+}
+
+func (g *Game) restart(w *tickwire.World, e tickwire.Entity, h Hero) {
+	g.packOf(w, e).Altar = tickwire.Entity{}
+	g.revive(w, e, spawnPoint(h.Look))
 }
 
 func (g *Game) poseRiddle(w *tickwire.World) {

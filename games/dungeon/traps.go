@@ -32,33 +32,33 @@ const (
 
 // drive works a trap.
 type drive struct {
-	// clock is the ticks since the trap's cycle began, which pass at pace/spinUp.
-	clock float32
-	pace  int
+	// Clock is the ticks since the trap's cycle began, which pass at Pace/spinUp.
+	Clock float32
+	Pace  int
 }
 
 // preset is what one of the map's launchers goes back to.
 type preset struct {
-	settings Launcher
-	edited   int64
+	Settings Launcher
+	Edited   int64
 }
 
-// flight moves a fireball, for ticks more. Below zero it is spent.
+// flight moves a fireball, for Ticks more. Below zero it is spent.
 type flight struct {
-	step  geom.Vec2
-	ticks int
+	Step  geom.Vec2
+	Ticks int
 }
 
 func (g *Game) workTraps(t *tickwire.Tick) {
 	w := t.World
 	for e, d := range g.drives.EditAll(w) {
 		if g.powered(w, e) {
-			d.pace = max(d.pace-1, 0)
+			d.Pace = max(d.Pace-1, 0)
 		} else {
-			d.pace = min(d.pace+1, spinUp)
+			d.Pace = min(d.Pace+1, spinUp)
 		}
-		g.traps.Edit(w, e).Armed = d.pace == spinUp
-		d.clock += float32(d.pace) / spinUp
+		g.traps.Edit(w, e).Armed = d.Pace == spinUp
+		d.Clock += float32(d.Pace) / spinUp
 
 		f, _ := g.fixtures.Get(w, e)
 		switch w.Kind(e) {
@@ -80,22 +80,22 @@ func (g *Game) workTraps(t *tickwire.Tick) {
 }
 
 func (d *drive) phase(period float32) geom.Angle {
-	if d.clock >= period {
-		d.clock -= period
+	if d.Clock >= period {
+		d.Clock -= period
 	}
-	return geom.Angle(2 * math.Pi * d.clock / period)
+	return geom.Angle(2 * math.Pi * d.Clock / period)
 }
 
 func (g *Game) workLauncher(t *tickwire.Tick, e tickwire.Entity, at geom.Vec2, d *drive) {
 	w := t.World
-	if p, ok := g.presets.Get(w, e); ok && t.Number == p.edited+presetReturn {
-		g.launchers.Set(w, e, p.settings)
+	if p, ok := g.presets.Get(w, e); ok && t.Number == p.Edited+presetReturn {
+		g.launchers.Set(w, e, p.Settings)
 	}
 	l, _ := g.launchers.Get(w, e)
-	if d.pace < spinUp || d.clock < float32(l.Period)*second/10 {
+	if d.Pace < spinUp || d.Clock < float32(l.Period)*second/10 {
 		return
 	}
-	d.clock = 0
+	d.Clock = 0
 	heading := geom.Angle(float32(l.Aim) * math.Pi / 12)
 	w.Spawn(g.kinds[fireball],
 		g.fireballs.With(Fireball{Pos: at.Add(heading.Dir().Scale(muzzle)), Heading: heading, Damage: l.Damage}),
@@ -106,7 +106,7 @@ func (g *Game) workLauncher(t *tickwire.Tick, e tickwire.Entity, at geom.Vec2, d
 // noteEdit accepts any settings that fit their tags.
 func (g *Game) noteEdit(t *tickwire.Tick, _ *tickwire.Player, e tickwire.Entity, _ Launcher, _ *Launcher) error {
 	if p := g.presets.Edit(t.World, e); p != nil {
-		p.edited = t.Number
+		p.Edited = t.Number
 	}
 	return nil
 }
@@ -117,14 +117,14 @@ func (g *Game) flyFireballs(t *tickwire.Tick) {
 	w := t.World
 	for e, f := range g.flights.EditAll(w) {
 		ball := g.fireballs.Edit(w, e)
-		next := ball.Pos.Add(f.step)
-		if tile := tileAt(next); f.ticks > 0 && (tile.ground() == wall || tile.safe() || g.shutDoorAt(t, next)) {
-			f.ticks = 0
+		next := ball.Pos.Add(f.Step)
+		if tile := tileAt(next); f.Ticks > 0 && (tile.ground() == wall || tile.safe() || g.shutDoorAt(t, next)) {
+			f.Ticks = 0
 		}
-		if ball.Lit = f.ticks > 0; ball.Lit {
+		if ball.Lit = f.Ticks > 0; ball.Lit {
 			ball.Pos = next
 		}
-		if f.ticks--; f.ticks < -linger {
+		if f.Ticks--; f.Ticks < -linger {
 			w.Despawn(e)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/games/internal/spotlight"
 	"github.com/tickwire/tickwire/geom"
 )
 
@@ -61,10 +62,11 @@ func NewPlayable() *Playable {
 	g.Square = tickwire.Global(g.Game, square)
 	g.Moves = tickwire.OnInput(g.Game, g.move)
 	g.visitor = g.Kind("visitor")
+	spotlight.Add(g.Game, geom.V2(config.Side, config.Side).Scale(0.5))
 
 	walkers := &Game{
 		Game: g.Game, Config: config, Bodies: g.Bodies,
-		gaits: tickwire.Local[gait](g.Game), crowds: tickwire.Local[*crowd](g.Game),
+		gaits: tickwire.Saved[gait](g.Game), crowds: tickwire.Saved[crowd](g.Game),
 	}
 	g.OnStart(walkers.populate)
 	g.OnJoin(g.join)

@@ -5,6 +5,7 @@ package plaza
 
 import (
 	"fmt"
+	"hash/crc32"
 	"math"
 	"math/rand/v2"
 
@@ -43,15 +44,17 @@ type Steer struct {
 }
 
 // gait stays on the server.
-type gait struct{ turn float32 }
+type gait struct{ Turn float32 }
 
 // crowd is the server's own state of a world.
 type crowd struct {
-	random *rand.Rand
-	// walkers are all who move, and idle those whom a player may take over.
-	walkers, idle []tickwire.Entity
-	frozen        bool
+	Source rand.PCG
+	// Walkers are all who move, and Idle those whom a player may take over.
+	Walkers, Idle []tickwire.Entity
+	Frozen        bool
 }
+
+func (c *crowd) random() *rand.Rand { return rand.New(&c.Source) }
 
 // Config sizes a plaza.
 type Config struct {
@@ -83,7 +86,7 @@ type Game struct {
 
 	landmarks *tickwire.Store[Landmark]
 	gaits     *tickwire.Store[gait]
-	crowds    *tickwire.Store[*crowd]
+	crowds    *tickwire.Store[crowd]
 }
 
 // New declares a plaza. Its server and its clients need the same Side.
@@ -95,10 +98,10 @@ func New(config Config) *Game {
 	})
 	g.Bodies = tickwire.Component[Body](g.Game, tickwire.Tags{"Pos": positionTag(config.Side)})
 	g.landmarks = tickwire.Component[Landmark](g.Game)
-	g.gaits = tickwire.Local[gait](g.Game)
-	g.crowds = tickwire.Local[*crowd](g.Game)
+	g.gaits = tickwire.Saved[gait](g.Game)
+	g.crowds = tickwire.Saved[crowd](g.Game)
 	g.Steering = tickwire.OnInput(g.Game, func(t *tickwire.Tick, e tickwire.Entity, in Steer) {
-		g.gaits.Edit(t.World, e).turn = in.Turn
+		g.gaits.Edit(t.World, e).Turn = in.Turn
 	})
 	g.OnStart(g.populate)
 	g.OnJoin(g.join)
@@ -110,18 +113,18 @@ func New(config Config) *Game {
 func positionTag(side float32) string { return fmt.Sprintf("range=0..%v,bits=16,position", side) }
 
 func (g *Game) crowd(w *tickwire.World) *crowd {
-	for _, c := range g.crowds.All(w) {
+	for _, c := range g.crowds.EditAll(w) {
 		return c
 	}
 	return nil
 }
 
 func (g *Game) populate(w *tickwire.World) {
-	c := &crowd{random: rand.New(rand.NewPCG(g.Config.Seed, 1))}
-	w.Spawn(g.crowds.With(c), tickwire.OwnerOnly)
+	c := g.crowds.Edit(w, w.Spawn(g.crowds.With(crowd{}), tickwire.OwnerOnly))
+	c.Source.Seed(g.Config.Seed, g.stream(w.Room().ID()))
 	for i := range g.Config.Walkers {
 		if i < g.Config.Players {
-			c.idle = append(c.idle, g.addWalker(w, c, playerInset))
+			c.Idle = append(c.Idle, g.addWalker(w, c, playerInset))
 		} else {
 			g.addWalker(w, c, 0)
 		}
@@ -130,57 +133,65 @@ func (g *Game) populate(w *tickwire.World) {
 		g.Bodies.Set(w, w.Spawn(), g.randomBody(c, 0))
 	}
 	for range g.Config.Landmarks {
-		at := geom.V2(2+14*c.random.Float32(), 14*c.random.Float32()).Scale(g.Config.Side)
+		at := geom.V2(2+14*c.random().Float32(), 14*c.random().Float32()).Scale(g.Config.Side)
 		g.landmarks.Set(w, w.Spawn(), Landmark{Pos: at, Health: c.health()})
 	}
 }
 
+// stream gives each room but the main one a crowd of its own.
+func (g *Game) stream(room string) uint64 {
+	if room == "" || room == g.Name() {
+		return 1
+	}
+	return uint64(crc32.ChecksumIEEE([]byte(room)))
+}
+
 func (g *Game) addWalker(w *tickwire.World, c *crowd, inset float32) tickwire.Entity {
-	e := w.Spawn(g.Bodies.With(g.randomBody(c, inset)), g.gaits.With(gait{MaxTurn * (2*c.random.Float32() - 1)}))
-	c.walkers = append(c.walkers, e)
+	e := w.Spawn(g.Bodies.With(g.randomBody(c, inset)), g.gaits.With(gait{MaxTurn * (2*c.random().Float32() - 1)}))
+	c.Walkers = append(c.Walkers, e)
 	return e
 }
 
 func (g *Game) randomBody(c *crowd, inset float32) Body {
 	inset = min(inset, g.Config.Side/2)
-	at := geom.V2(c.random.Float32(), c.random.Float32()).Scale(g.Config.Side - 2*inset)
+	at := geom.V2(c.random().Float32(), c.random().Float32()).Scale(g.Config.Side - 2*inset)
 	return Body{Pos: at.Add(geom.V2(inset, inset)), Heading: c.heading(), Health: c.health()}
 }
 
-func (c *crowd) heading() geom.Angle { return geom.Angle(math.Pi * (2*c.random.Float32() - 1)) }
-func (c *crowd) health() uint8       { return uint8(c.random.UintN(128)) }
+func (c *crowd) heading() geom.Angle { return geom.Angle(math.Pi * (2*c.random().Float32() - 1)) }
+func (c *crowd) health() uint8       { return uint8(c.random().UintN(128)) }
 
 // join hands over a walker, and makes one if all are taken.
 func (g *Game) join(t *tickwire.Tick, p *tickwire.Player) {
 	c := g.crowd(t.World)
-	if len(c.idle) == 0 {
-		c.idle = append(c.idle, g.addWalker(t.World, c, playerInset))
+	if len(c.Idle) == 0 {
+		c.Idle = append(c.Idle, g.addWalker(t.World, c, playerInset))
 	}
-	p.Control(c.idle[len(c.idle)-1])
-	c.idle = c.idle[:len(c.idle)-1]
+	p.Control(c.Idle[len(c.Idle)-1])
+	c.Idle = c.Idle[:len(c.Idle)-1]
 }
 
 // leave lets the player's walker go on alone.
 func (g *Game) leave(t *tickwire.Tick, p *tickwire.Player, _ *tickwire.Disconnect) {
 	c, e := g.crowd(t.World), p.Controlled()
 	t.World.Set(e, tickwire.OwnedBy(nil))
-	c.idle = append(c.idle, e)
+	c.Idle = append(c.Idle, e)
 }
 
 func (g *Game) step(t *tickwire.Tick) {
 	w, c := t.World, g.crowd(t.World)
-	if c.frozen {
+	if c.Frozen {
 		return
 	}
 	for e, gait := range g.gaits.All(w) {
 		b := g.Bodies.Edit(w, e)
-		if g.Config.Whim > 0 && c.random.Float64() < g.Config.Whim {
+		if g.Config.Whim > 0 && c.random().Float64() < g.Config.Whim {
 			b.Heading = c.heading()
 		}
-		b.walk(gait.turn, t.Dt, g.Config.Side)
+		b.walk(gait.Turn, t.Dt, g.Config.Side)
 	}
-	for range int(healShare*float64(len(c.walkers)) + c.random.Float64()) {
-		g.Bodies.Edit(w, c.walkers[c.random.IntN(len(c.walkers))]).Health = c.health()
+	for range int(healShare*float64(len(c.Walkers)) + c.random().Float64()) {
+		g.Bodies.Edit(w, c.Walkers[c.random().IntN(len(c.Walkers))]).Health = c.health()
 	}
 }
 
@@ -196,4 +207,4 @@ func (b *Body) walk(turn, dt, side float32) {
 }
 
 // Freeze stops the server's world, so that clients can be compared with it.
-func (g *Game) Freeze(w *tickwire.World) { g.crowd(w).frozen = true }
+func (g *Game) Freeze(w *tickwire.World) { g.crowd(w).Frozen = true }

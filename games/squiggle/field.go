@@ -27,14 +27,14 @@ var plainBall = Ball{
 // Only the server knows why a ball moves. Speeds are in radians a second.
 type (
 	orbit struct {
-		centre geom.Vec2
-		radius float32
-		angle  geom.Angle
-		speed  float32
+		Centre geom.Vec2
+		Radius float32
+		Angle  geom.Angle
+		Speed  float32
 	}
 	tumble struct {
-		axis  geom.Vec3
-		speed float32
+		Axis  geom.Vec3
+		Speed float32
 	}
 )
 
@@ -59,7 +59,7 @@ func (g *Game) populate(w *tickwire.World) {
 		moon.Amp1, moon.Repeats1, moon.Amp2 = 0.16, uint8(3+2*i), 0
 		place := standing(geom.Vec2{}, 0.8)
 		place.Pos.Z = 3 + float32(i)
-		add(Blue, g.Balls.With(moon), g.Transforms.With(place), g.orbits.With(orbit{radius: 5.5, angle: geom.Angle(i) * 2 * math.Pi / 3, speed: 0.7}))
+		add(Blue, g.Balls.With(moon), g.Transforms.With(place), g.orbits.With(orbit{Radius: 5.5, Angle: geom.Angle(i) * 2 * math.Pi / 3, Speed: 0.7}))
 	}
 	for x := -edge + spacing/2; x < edge; x += spacing {
 		for y := -edge + spacing/2; y < edge; y += spacing {
@@ -82,7 +82,7 @@ func (g *Game) variety(at geom.Vec2, random *rand.Rand) []tickwire.Trait {
 	switch random.IntN(7) {
 	case 0:
 		ball.FaceCamera = false
-		motion = append(motion, g.tumbles.With(tumble{axis: geom.V3(between(-1, 1), between(-1, 1), 1), speed: between(0.6, 1.4)}))
+		motion = append(motion, g.tumbles.With(tumble{Axis: geom.V3(between(-1, 1), between(-1, 1), 1), Speed: between(0.6, 1.4)}))
 	case 1:
 		ball.FaceCamera = false
 		place.Rot = geom.AxisAngle(geom.V3(0, 0, 1), geom.Angle(between(-1, 1)))
@@ -91,7 +91,7 @@ func (g *Game) variety(at geom.Vec2, random *rand.Rand) []tickwire.Trait {
 	case 3:
 		place.Scale.X *= 0.7
 	case 4:
-		motion = append(motion, g.orbits.With(orbit{centre: at, radius: 2.4, speed: between(0.4, 0.9)}))
+		motion = append(motion, g.orbits.With(orbit{Centre: at, Radius: 2.4, Speed: between(0.4, 0.9)}))
 	}
 	return append(motion, g.Balls.With(g.Balls.Quantize(ball)), g.Transforms.With(place))
 }
@@ -99,14 +99,14 @@ func (g *Game) variety(at geom.Vec2, random *rand.Rand) []tickwire.Trait {
 func (g *Game) animate(t *tickwire.Tick) {
 	for e, o := range g.orbits.EditAll(t.World) {
 		if place := g.Transforms.Edit(t.World, e); place != nil {
-			o.angle = (o.angle + geom.Angle(o.speed*t.Dt)).Wrap()
-			at := o.centre.Add(o.angle.Dir().Scale(o.radius))
+			o.Angle = (o.Angle + geom.Angle(o.Speed*t.Dt)).Wrap()
+			at := o.Centre.Add(o.Angle.Dir().Scale(o.Radius))
 			place.Pos.X, place.Pos.Y = at.X, at.Y
 		}
 	}
 	for e, spin := range g.tumbles.All(t.World) {
 		if place := g.Transforms.Edit(t.World, e); place != nil {
-			place.Rot = geom.AxisAngle(spin.axis, geom.Angle(spin.speed*t.Dt)).Mul(place.Rot).Normalize()
+			place.Rot = geom.AxisAngle(spin.Axis, geom.Angle(spin.Speed*t.Dt)).Mul(place.Rot).Normalize()
 		}
 	}
 }

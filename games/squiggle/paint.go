@@ -16,7 +16,7 @@ const (
 )
 
 // contact holds the balls that an avatar is in, so that it paints each once on the way through.
-type contact struct{ balls []tickwire.Entity }
+type contact struct{ Balls []tickwire.Entity }
 
 var paints = map[tickwire.Team][]geom.Color{
 	Red:  {{R: 255, G: 56, B: 88}, {R: 255, G: 92, B: 84}, {R: 255, G: 64, B: 168}, {R: 255, G: 132, B: 140}},
@@ -36,12 +36,12 @@ func (g *Game) paintTouched(t *tickwire.Tick) {
 				continue
 			}
 			touched = append(touched, ball)
-			if !slices.Contains(was.balls, ball) {
+			if !slices.Contains(was.Balls, ball) {
 				g.paint(w, ball, member, t.Rand(ball))
 				g.Splashes.ToViewers(w, ball, Splash{})
 			}
 		}
-		was.balls = touched
+		was.Balls = touched
 	}
 }
 

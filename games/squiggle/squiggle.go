@@ -7,6 +7,7 @@ package squiggle
 
 import (
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/games/internal/spotlight"
 	"github.com/tickwire/tickwire/geom"
 )
 
@@ -112,16 +113,17 @@ type Game struct {
 // New declares the game.
 func New() *Game {
 	g := &Game{Game: tickwire.NewGame("squiggle", tickwire.Config{ViewRadius: viewRadius})}
-	tickwire.Global(g.Game, Field{Edge: edge, ViewRadius: viewRadius, Reach: reach, RunSpeed: runSpeed})
+	measures := Field{Edge: edge, ViewRadius: viewRadius, Reach: reach, RunSpeed: runSpeed}
+	field := tickwire.Global(g.Game, measures)
 	g.Transforms = tickwire.Component[Transform](g.Game)
 	g.Balls = tickwire.Component[Ball](g.Game)
 	g.Claims = tickwire.Component[Claim](g.Game)
 	g.Tallies = tickwire.Component[Tally](g.Game)
 	g.Avatars = tickwire.Component[Avatar](g.Game)
 	g.Members = tickwire.Component[Member](g.Game)
-	g.orbits = tickwire.Local[orbit](g.Game)
-	g.tumbles = tickwire.Local[tumble](g.Game)
-	g.contacts = tickwire.Local[contact](g.Game)
+	g.orbits = tickwire.Saved[orbit](g.Game)
+	g.tumbles = tickwire.Saved[tumble](g.Game)
+	g.contacts = tickwire.Saved[contact](g.Game)
 
 	g.ball = g.Kind("ball", g.Balls.With(plainBall), g.Transforms.With(standing(geom.Vec2{}, 1)), g.Claims.With(Claim{Team: Red}))
 	g.avatar = g.Kind("avatar", g.contacts.With(contact{}))
@@ -135,7 +137,9 @@ func New() *Game {
 	g.Transforms.AllowProposals(tickwire.IfWithin(reach))
 	g.Transforms.Validate(checkTransform)
 
+	spotlight.Add(g.Game, geom.V2(0, -6))
 	g.OnStart(g.populate)
+	g.OnRestore(func(w *tickwire.World) { *field.Edit(w) = measures }) // those in the save may be another build's
 	g.OnJoin(g.join)
 	g.System(tickwire.OnServer, 0, g.animate)
 	g.System(tickwire.OnServer, 1, g.paintTouched)
