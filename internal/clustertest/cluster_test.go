@@ -23,7 +23,11 @@ func TestProcesses(t *testing.T) {
 }
 
 func nodeIsKilled(t *testing.T) {
-	r := newRig(t, 3, 4)
+	rooms, players := 3, 4
+	if testing.Short() { // as under the race detector, where one process cannot play for so many
+		rooms, players = 1, 2
+	}
+	r := newRig(t, rooms, players)
 	within := func(limit time.Duration, since time.Time, what string) {
 		took := time.Since(since).Round(10 * time.Millisecond)
 		if t.Logf("%s after %v", what, took); took > limit {

@@ -6,7 +6,7 @@ import (
 	"github.com/tickwire/tickwire"
 )
 
-const sheepPerRoom = 100
+const sheepPerRoom = 20
 
 type Pawn struct {
 	Serial uint32 // random, so that a new pawn cannot pass for an old one
