@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -187,5 +188,24 @@ func TestBotsSpeakTheWebTransports(t *testing.T) {
 	}
 	if used.String() != "websocket\nwebtransport\n" {
 		t.Errorf("the bots used %s", used)
+	}
+}
+
+func TestAgonesHearsOfTheStartAndTheEnd(t *testing.T) {
+	heard := new(output)
+	sidecar := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintln(heard, r.URL.Path)
+		fmt.Fprint(w, `{"status":{"state":"Scheduled","address":"127.0.0.1","ports":[{"port":7001}]}}`)
+	}))
+	defer sidecar.Close()
+	t.Setenv("AGONES_SDK_HTTP_PORT", sidecar.URL[strings.LastIndexByte(sidecar.URL, ':')+1:])
+	r, server := serve(t, Game{Game: emptyGame()}, "--agones")
+	if _, offer := get(t, server.URL()+"transports", ""); !strings.Contains(offer, "7001") || strings.Contains(r.String(), "WebTransport") {
+		t.Errorf("with one public port it offers %s, and prints\n%s", offer, r)
+	}
+	r.await("the sidecar to hear", func() bool { return strings.Contains(heard.String(), "/ready") })
+	r.interrupt()
+	if r.exits(0); !strings.HasSuffix(heard.String(), "/shutdown\n") {
+		t.Errorf("the sidecar heard\n%s", heard)
 	}
 }

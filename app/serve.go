@@ -148,7 +148,7 @@ func (n *node) await(ctx context.Context, server *host.Server) error {
 	case <-ctx.Done():
 	}
 	if !cli.Terminated(ctx) {
-		return server.Close()
+		return cmp.Or(server.Close(), server.Err())
 	}
 	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), n.flags.Drain)
 	defer cancel()

@@ -70,7 +70,9 @@ func (f *demoFlags) run(cmd *cobra.Command) (err error) {
 	}
 	title := fmt.Sprintf("Open %s to play. Ctrl-C stops the demo.", server.URL())
 	if fmt.Fprintln(cmd.OutOrStdout(), title); options.AdminToken == "" {
-		fmt.Fprintln(cmd.OutOrStdout(), "Admin token:", server.AdminToken())
+		if fmt.Fprintln(cmd.OutOrStdout(), "Admin token:", server.AdminToken()); board.live {
+			fmt.Fprintln(board, "Admin token:", server.AdminToken()) // the screen is about to cover the other
+		}
 	}
 	var swarms []*bots.Swarm[*bots.Player]
 	for _, s := range games {

@@ -160,11 +160,11 @@ func measure(server *subject, log *tickLog, o order) (u usage, err error) {
 	}
 	var memoryBefore, memory runtime.MemStats
 	span := log.newSpan(o.Measure)
+	before := server.traffic() // which allocates for each room
 	runtime.ReadMemStats(&memoryBefore)
-	before := server.traffic()
 	u = log.record(span)
-	after := server.traffic()
 	runtime.ReadMemStats(&memory)
+	after := server.traffic()
 
 	u.Allocations, u.PeakRSS = memory.Mallocs-memoryBefore.Mallocs, peakRSS()
 	scaled := func(from, to uint64) uint64 { return (to - from) * uint64(u.Ticks) / (after.Tick - before.Tick) }
