@@ -62,7 +62,8 @@ func (c *Client) resume(why *Disconnect) *Disconnect {
 	}
 	if why.Reason == Moved {
 		r.deadline = max(r.deadline, now+movePatience)
-	} else if why.Reason == Refused {
+	}
+	if why.Reason == Refused {
 		r.refusals++
 	}
 	switch {

@@ -16,7 +16,7 @@ type Choice struct {
 
 func (c *Choice) check(hasTicket bool) error {
 	named, matched := c.Room != "" || c.Code != "", len(c.Properties) > 0
-	problem := ""
+	var problem string
 	switch {
 	case c.Room != "" && c.Code != "" || named && c.Create:
 		problem = "give only one of Room, Code and Create"

@@ -14,6 +14,18 @@ import (
 	"sync/atomic"
 )
 
+// maxReply bounds an answer over HTTP.
+const maxReply = 16 << 10
+
+// offer is what /transports answers.
+type offer struct {
+	UDP          string
+	WebTransport struct {
+		URL    string
+		Hashes []string
+	}
+}
+
 func escape(text string) string { return url.QueryEscape(text) }
 
 // redacted hides a URL's password.

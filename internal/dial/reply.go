@@ -9,9 +9,6 @@ import (
 	"github.com/tickwire/tickwire/internal/driver"
 )
 
-// maxReply bounds an answer over HTTP.
-const maxReply = 16 << 10
-
 // joinReply is what /join and /rejoin answer.
 type joinReply struct {
 	Ticket, Room, Code, Server string
@@ -20,8 +17,10 @@ type joinReply struct {
 	Reason                     int
 
 	status, rank int
-	// base is the node that was asked, and remote the address that answered, if that is known.
-	base, remote string
+	// base is the node that was asked.
+	base string
+	// remote is the address that answered.
+	remote string //nolint:unused,nolintlint // a browser does not tell
 }
 
 // The ranks of an answer to /rejoin, from the least use to the most.
@@ -58,15 +57,6 @@ func (r *joinReply) refusal() error {
 		reason = Refusal(r.Reason)
 	}
 	return driver.Failure{Kind: reason, Detail: r.Error}
-}
-
-// offer is what /transports answers.
-type offer struct {
-	UDP          string
-	WebTransport struct {
-		URL    string
-		Hashes []string
-	}
 }
 
 // decodeHashes leaves a malformed hash as one that matches nothing.
