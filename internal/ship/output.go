@@ -115,8 +115,8 @@ func (o *output) remove(name string) error {
 			return err
 		}
 		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-			if info, err := os.Lstat(o.path(dir)); err != nil || !info.IsDir() || os.Remove(o.path(dir)) != nil {
-				break // it is not empty
+			if info, _ := os.Lstat(o.path(dir)); info != nil && info.IsDir() {
+				_ = os.Remove(o.path(dir)) // which fails unless it is empty
 			}
 		}
 	}
