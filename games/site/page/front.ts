@@ -4,6 +4,7 @@ import { drawSquiggle } from "./art/squiggle";
 import { drawWires } from "./art/wires";
 import { make } from "./kit/dom";
 import { everyFrame, Stage } from "./kit/stage";
+import { watchRooms } from "./rooms";
 
 /** Each picture is a function of the time in seconds, and is named by a canvas's data-art. */
 const pictures: Record<string, (stage: Stage, time: number) => void> = {
@@ -42,3 +43,4 @@ function highlight(code: Element): void {
 
 document.querySelectorAll("canvas").forEach(animate);
 document.querySelectorAll("pre code").forEach(highlight);
+watchRooms();

@@ -1,5 +1,6 @@
 import { connect } from "tickwire/wasm";
-import { Controls, find, join, palette, play, Stage } from "../kit";
+import { Controls, find, join, palette, play, Stage, spectating, viewpoint } from "../kit";
+import { Party } from "../kit/party";
 import { holy } from "./art/furniture";
 import { Builder } from "./builder";
 import { Camera } from "./camera";
@@ -16,10 +17,10 @@ import { Scene } from "./scene";
 /** How near a thing must be for its lesson to show. */
 const lessonReach = 3.5;
 
-const client = await join(
-  (options) => connect<Game>({ ...options, wasm: "game.wasm" }),
-  "Building the game's Go code for the browser.",
-);
+const client = await join((options) => connect<Game>({ ...options, wasm: "game.wasm" }), {
+  waiting: "Building the game's Go code for the browser.",
+  hosted: { party: "yes" },
+});
 const rules = new Rules(client);
 const floor = new Floor(rules.layout.Rows);
 const stage = new Stage(find("#stage", HTMLCanvasElement));
@@ -30,6 +31,7 @@ const dialog = new Dialog(() => camera.toScreen(client.controlled?.view.Hero?.Po
 const scene = new Scene(rules, floor, stage, camera, effects);
 const builder = new Builder(rules, floor, camera, dialog, controls, stage.canvas);
 const hud = new Hud(rules, camera, use);
+const party = new Party(client);
 
 function usable(): Thing | undefined {
   if (dialog.isOpen || !rules.alive()) return undefined;
@@ -73,13 +75,14 @@ client.onEvent("Blessing", ({ Risen }, hero) => {
   effects.float(at, Risen ? "Risen!" : "Bound to this altar", holy);
 });
 
-document.body.classList.add("playing");
+document.body.classList.toggle("playing", !spectating);
 play(
   client,
   () => ({ Move: controls.direction() }),
   (dt) => {
-    const hero = client.controlled?.view.Hero;
-    if (hero) camera.follow(hero.Pos, dt);
+    const eye = viewpoint(client, client.globals.state.Spotlight, (view) => view.Hero?.Pos);
+    if (eye) camera.follow(eye, dt);
+    party.update();
     scene.draw(dt, (pen, time) => builder.preview(pen, time));
     dialog.update();
     const topic = builder.tool ?? rules.things(lessonReach).find((thing) => lore[thing.kind])?.kind;

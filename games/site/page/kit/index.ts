@@ -5,6 +5,7 @@ export { toast } from "./notices";
 export { arrowhead, circle, clamp, glow, noise, tau } from "./paint";
 export { css, mono, palette } from "./palette";
 export { type Figure, Presence } from "./presence";
+export { spectating } from "./room";
 export { run } from "./run";
-export { join, play } from "./session";
+export { join, play, viewpoint } from "./session";
 export { everyFrame, Stage } from "./stage";

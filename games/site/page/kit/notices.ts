@@ -9,9 +9,9 @@ export function showProgress(title: string, detail: string): void {
   show("status", title, detail, make("progress", { ariaLabel: title }));
 }
 
-/** Says in the middle of the page that the game is over, and offers to join again. */
-export function showFailure(title: string, why: unknown): void {
-  show("alert", title, describe(why), make("button", { onclick: () => location.reload() }, "Join again"));
+/** Says in the middle of the page that the game is over, quotes the server, and offers what to do next. */
+export function showFailure(title: string, detail: string, quote: string, choices: HTMLElement[]): void {
+  show("alert", title, detail, make("q", { hidden: !quote }, quote), make("footer", {}, ...choices));
 }
 
 export function hideBanner(): void {
@@ -29,12 +29,12 @@ export function toast(message: unknown): void {
   }, 3000);
 }
 
-function show(role: string, title: string, detail: string, last: HTMLElement): void {
-  banner.replaceChildren(make("h2", {}, title), make("p", {}, detail), last);
+function show(role: string, title: string, detail: string, ...rest: HTMLElement[]): void {
+  banner.replaceChildren(make("h2", {}, title), make("p", {}, detail), ...rest);
   Object.assign(banner, { role, hidden: false });
   document.body.append(banner);
 }
 
-function describe(what: unknown): string {
+export function describe(what: unknown): string {
   return what instanceof Error ? what.message : String(what);
 }

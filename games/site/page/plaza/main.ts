@@ -1,5 +1,5 @@
 import { connect } from "tickwire";
-import { Controls, find, join, Presence, play, run, Stage, setText } from "../kit";
+import { Controls, find, join, Presence, play, run, Stage, setText, viewpoint } from "../kit";
 import type { Game } from "./game";
 import { drawMap } from "./map";
 import { Scene } from "./scene";
@@ -28,7 +28,7 @@ play(
   (dt) => {
     const figures = bodies.advance(dt);
     const square = client.globals.state.Square;
-    const eye = client.controlled?.view.Body?.Pos;
+    const eye = viewpoint(client, client.globals.state.Spotlight, (view) => view.Body?.Pos);
     if (!square || !eye) return;
     scene.draw(square, eye, figures, dt);
     drawMap(map, square, eye, figures);

@@ -1,5 +1,5 @@
 import { connect } from "tickwire";
-import { Controls, find, join, play, run, Stage, setText, toast } from "../kit";
+import { Controls, find, join, play, run, Stage, setText, spectating, toast, viewpoint } from "../kit";
 import { Camera } from "./camera";
 import { Editor } from "./editor";
 import type { Game } from "./game";
@@ -46,11 +46,11 @@ play(
   () => ({ Dir: camera.onGround(controls.direction()) }),
   (dt) => {
     const field = client.globals.state.Field;
-    const eye = client.controlled?.view.Avatar?.Pos;
+    const eye = viewpoint(client, client.globals.state.Spotlight, (view) => view.Avatar?.Pos);
     if (!field || !eye) return;
     camera.turn(2 * dt * (Number(controls.held("KeyQ")) - Number(controls.held("KeyE"))));
     camera.follow(eye, dt);
-    editor.update(eye, field.Reach);
+    if (!spectating) editor.update(eye, field.Reach);
     scene.draw(field, eye, editor.ball, dt);
     showTallies();
   },
