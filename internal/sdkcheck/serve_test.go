@@ -62,7 +62,6 @@ func authenticate(r *http.Request) (string, error) {
 	return name, nil
 }
 
-//nolint:unparam // they share one type
 func (z *zoo) answers() map[string]func(w *tickwire.World, argument string) any {
 	return map[string]func(w *tickwire.World, argument string) any{
 		"churn": func(_ *tickwire.World, on string) any {
