@@ -118,6 +118,7 @@ func (cmd *Command) SendTo(p *Player, data []byte) error {
 	}
 	s := p.server
 	s.outgoing = append(append(s.outgoing[:0], cmd.id), data...)
+	cmd.count(s, len(s.outgoing))
 	return p.conn.queue(s.now, link.Lane(cmd.delivery), s.outgoing)
 }
 
@@ -186,6 +187,7 @@ func (cmd *Command) relayFrom(from *connection, r *bits.Reader) error {
 		if to == nil || to.conn == nil || !cmd.relay(from.player, to, data) {
 			return false, false
 		}
+		cmd.count(s, len(message.Bytes()))
 		return true, to.conn.takesRelays(cmd.delivery) && to.conn.queue(s.now, cmd.delivery.tagged(), message.Bytes()) == nil
 	}
 	if named != "" {
@@ -207,6 +209,12 @@ func (cmd *Command) relayFrom(from *connection, r *bits.Reader) error {
 		return fmt.Errorf("%d players were too far behind to get it", missed)
 	}
 	return nil
+}
+
+func (cmd *Command) count(s *server, bytes int) {
+	if s.meter != nil {
+		s.meter.message("command", fmt.Sprint("command ", cmd.id), bytes)
+	}
 }
 
 func (c *connection) takesRelays(delivery Delivery) bool {

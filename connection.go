@@ -44,6 +44,7 @@ type connection struct {
 	peer
 
 	openedAt time.Duration
+	number   int // among those that the server has had
 	// held says that it has dropped, and stands in for its absent player.
 	held   bool
 	change scope.Change
@@ -75,7 +76,7 @@ func (s *server) Connect(now time.Duration, claim driver.Claim, path driver.Path
 
 func (s *server) newConnection(now time.Duration, path driver.Path, study driver.Study) *connection {
 	config := &s.game.config
-	c := &connection{server: s, openedAt: now, scopeDue: true, turn: s.opened % config.ScopeInterval}
+	c := &connection{server: s, openedAt: now, number: s.opened, scopeDue: true, turn: s.opened % config.ScopeInterval}
 	s.opened++
 	c.tracer, c.events = study.Tracer, study.FirstNumber
 	c.open(now, path, link.Config{

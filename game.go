@@ -35,6 +35,9 @@ type Game struct {
 	limits               int // of events and requests
 	parents              *Store[childOf]
 	teleports            *Store[teleported]
+	names                *Store[entityName]
+	methods              []driver.Method
+	listed               *driver.Catalog
 	globals              []Trait
 	sized                []component // those with an Extent
 	saved, records, mail []storedType
@@ -63,6 +66,9 @@ func NewGame(name string, config Config) *Game {
 	g.config, err = config.withDefaults()
 	g.declare(func() error { return errors.Join(err, checkName("the game", name)) })
 	g.parents, g.teleports = declareComponent[childOf](g), declareComponent[teleported](g)
+	if hasServer {
+		g.names = Saved[entityName](g)
+	}
 	return g
 }
 

@@ -16,6 +16,9 @@ func Global[T any](g *Game, initial T, tags ...Tags) *Value[T] {
 	v := &Value[T]{Component[T](g, tags...)}
 	g.declare(func() error {
 		g.globals = append(g.globals, v.store.With(initial))
+		if last := len(g.saved) - 1; hasServer && g.saved[last].store == component(v.store) {
+			g.saved[last].global = true
+		}
 		for _, part := range v.store.layout.Parts {
 			if part.Audience != schema.Everyone || part.FromOwner {
 				return fmt.Errorf("%s: a world-wide value has no owner or team; remove to and from, or use an entity that is Always seen", part.Name())

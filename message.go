@@ -158,9 +158,11 @@ func (s *server) dispatch(from *connection, lane link.Lane, data []byte) {
 	case kind == messageRelay && index < maxCommands && g.commands[index] != nil && delivery == g.commands[index].delivery:
 		s.refuse(from, delivery, fmt.Sprint("command ", index), Entity{}, g.commands[index].relayFrom(from, r))
 	case kind == messageRequest && index < len(g.requests) && delivery == Ordered:
-		s.answer(from, target, func(reply *bits.Writer) error { return g.requests[index].accept(from, target, r, reply) })
+		s.answer(from, g.schema.Requests[index].Name, target, func(reply *bits.Writer) error { return g.requests[index].accept(from, target, r, reply) })
 	case kind == messageProposal && index < len(s.world.wire) && delivery == Ordered:
-		s.answer(from, target, func(*bits.Writer) error { return s.world.wire[index].(serverColumn).acceptProposal(from, target, r) })
+		s.answer(from, g.schema.Components[index].Name, target, func(*bits.Writer) error {
+			return s.world.wire[index].(serverColumn).acceptProposal(from, target, r)
+		})
 	default:
 		s.counts.Malformed++
 	}

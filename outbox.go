@@ -115,6 +115,7 @@ func (o *outbox) flush(s *server) {
 		if o.address(s, s.world.find(l.target)); !l.addressed {
 			o.addressLetter(s, l, 0)
 		}
+		o.noteLetter(s, l)
 		for _, to := range o.recipients[l.first:l.end] {
 			o.send(s, l, to)
 		}
@@ -139,6 +140,10 @@ func (o *outbox) send(s *server, l *letter, to recipient) {
 		w.Count(uint32(to.slot))
 	}
 	w.Bits(o.bodies.Bytes()[l.start:], l.width)
+	if s.meter != nil {
+		sort, name := o.describe(s, l)
+		s.meter.message(sort, name, len(w.Bytes()))
+	}
 	c.overflowed(l.delivery, c.queue(s.now, l.delivery.tagged(), w.Bytes()))
 }
 

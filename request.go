@@ -108,10 +108,13 @@ func (rq *Requests[T, R]) Send(c *Client, target Entity, value T, done func(repl
 }
 
 // answer runs a request or proposal, and queues its outcome.
-func (s *server) answer(to *connection, target Entity, run func(reply *bits.Writer) error) {
+func (s *server) answer(to *connection, what string, target Entity, run func(reply *bits.Writer) error) {
 	id := to.reader.Read(requestIDBits)
 	var reply bits.Writer
 	err := run(&reply)
+	if err != nil {
+		s.noteRefusal(to.player, what, target, err.Error())
+	}
 	if !to.sees(target) {
 		target = Entity{} // or the reply would tell whether it exists
 	}

@@ -104,4 +104,5 @@ func (s *server) fill(from *snapshot.World, indices []int32, players []*Player, 
 			}
 		}
 	}
+	s.listNames(indices)
 }

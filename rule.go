@@ -136,6 +136,7 @@ func (s *server) refuse(to *connection, delivery Delivery, what string, target E
 		return
 	}
 	s.counts.Refused++
+	s.noteRefusal(to.player, what, target, err.Error())
 	s.outbox.add(s, letter{kind: messageRefusal, delivery: delivery, to: []*connection{to}}, func(w *bits.Writer) {
 		w.Text(what)
 		writeTarget(w, target)

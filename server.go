@@ -41,6 +41,7 @@ type server struct {
 	index    *scope.Index
 	rescoped []int32
 	packer   schema.Packer
+	named    map[string]Entity
 
 	connections []*connection
 	players     []*Player // those who have joined, in that order
@@ -72,6 +73,9 @@ type server struct {
 	encoding encodeJob
 	sending  sendJob
 	counts   driver.Stats
+	// These are there only while someone looks.
+	meter     *meter
+	followers []*follower
 }
 
 // worker is one core's scratch space.
@@ -81,6 +85,9 @@ type worker struct {
 	preface bits.Writer
 	search  scope.Search
 	pinned  []int32
+	// tally and sent are for the meter.
+	tally state.Tally
+	sent  uint64
 }
 
 func newServer(g *Game, options driver.ServerOptions) (*server, error) {
@@ -103,6 +110,7 @@ func newServer(g *Game, options driver.ServerOptions) (*server, error) {
 	s.scoping.server, s.encoding.server, s.sending.server = s, s, s
 	g.schema.Write(&s.schemaBits)
 	s.world = newWorld(g, s, g.reporter(options.Problems))
+	s.trackNames()
 	s.world.seed, s.world.ownSeed = options.Seed, options.OwnSeed
 	s.tick = Tick{World: s.world, Dt: 1 / float32(g.config.TickRate)}
 
@@ -117,8 +125,8 @@ func newServer(g *Game, options driver.ServerOptions) (*server, error) {
 		global.apply(s.world, 0)
 	}
 	if options.Restore == nil {
-		for _, start := range g.onStart {
-			start(s.world)
+		for i := 0; !options.Bare && i < len(g.onStart); i++ {
+			g.onStart[i](s.world)
 		}
 	} else if err := s.restore(options.Restore); err != nil {
 		return nil, err
@@ -148,15 +156,23 @@ func (s *server) Tick(now time.Duration, runner driver.Runner) {
 	s.step()
 	s.world.setBusy(true)
 	s.commit()
+	s.meter.lap(phaseCommit)
 	s.updateScopes(runner)
+	s.meter.lap(phaseScope)
 	s.outbox.flush(s)
+	s.meter.lap(phaseEvents)
 	if s.sending.state = s.rules.cadence.Sends(s.tick.Number); s.sending.state {
 		for _, c := range s.connections {
 			c.sender.Forecast()
 		}
 		runner.Run(&s.encoding, s.source.Seal())
 	}
+	s.meter.lap(phaseEncode)
 	runner.Run(&s.sending, len(s.connections))
+	if s.meter.lap(phaseSend); s.meter != nil {
+		s.endMetering()
+	}
+	s.followers = slices.DeleteFunc(s.followers, (*follower).lapsed)
 	s.due += s.period
 	s.begin(s.tick.Number + 1)
 	s.world.setBusy(false)
@@ -182,13 +198,15 @@ func (s *server) step() {
 	s.inbox.reset()
 	s.connections = slices.DeleteFunc(s.connections, s.retire)
 	s.absent = slices.DeleteFunc(s.absent, s.expire)
-	if s.paused {
+	if s.meter.lap(phaseMessages); s.paused {
 		return
 	}
 	if s.share(true); s.game.input != nil {
 		s.game.input.serve(s)
 	}
+	s.meter.lap(phaseInput)
 	s.game.runSystems(OnServer, t)
+	s.meter.lap(phaseSystems)
 	s.movers = slices.DeleteFunc(s.movers, (*Player).startMove)
 	if s.share(false); t.Number%int64(recordSeconds*s.game.config.TickRate) == 0 {
 		s.keepRecords()

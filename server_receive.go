@@ -27,6 +27,7 @@ func (s *server) Receive(from driver.Conn, at time.Duration, packet []byte) {
 
 func (s *server) takeArrivals() {
 	a := &s.arrivals
+	s.meter.start()
 	warmConnections(a.from)
 	var sum warm.Sum
 	for _, c := range a.from {
@@ -42,6 +43,7 @@ func (s *server) takeArrivals() {
 	})
 	clear(a.from)
 	a.from = a.from[:0]
+	s.meter.lap(phaseReceive)
 }
 
 func warmConnections(connections []*connection) {

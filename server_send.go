@@ -53,6 +53,24 @@ func (j *sendJob) Do(now time.Duration, worker, first, end int) {
 }
 
 func (c *connection) send(now time.Duration, w *worker, worker int) {
+	m := c.server.meter
+	if m == nil {
+		c.write(now, w, worker)
+		return
+	}
+	if m.counts(c) {
+		w.ghosts.Tally = &w.tally
+	}
+	_, before := c.path.Bytes()
+	if c.write(now, w, worker) && w.ghosts.Tally != nil {
+		c.sender.Count(&w.ghosts)
+	}
+	_, after := c.path.Bytes()
+	w.ghosts.Tally, w.sent = nil, w.sent+after-before
+}
+
+// write reports whether it has made a plan of state.
+func (c *connection) write(now time.Duration, w *worker, worker int) (planned bool) {
 	c.queueConstants(now)
 	c.prepareFarewell(now, true)
 	budget, waiting := c.link.Budget(now), c.link.Waiting()
@@ -64,7 +82,7 @@ func (c *connection) send(now time.Duration, w *worker, worker int) {
 	// what they overdraw.
 	messages := budget
 	hasState := c.server.sending.state && budget > 0 && c.playing() && c.link.Delivered(link.Control) == c.controls
-	if hasState {
+	if planned = hasState; hasState {
 		c.writePreface(&w.preface)
 		share := (budget + 1) / 2
 		reserved := min(waiting, max(share-c.overdrawn, 0))
@@ -91,6 +109,7 @@ func (c *connection) send(now time.Duration, w *worker, worker int) {
 		}
 	}
 	c.overdrawn = min(max(c.overdrawn, 0), maxOverdraft)
+	return planned
 }
 
 // overdue reports whether the connection needs a packet, whatever that holds.

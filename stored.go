@@ -17,14 +17,15 @@ type storedType struct {
 	// unshare makes a plain copy deep in all its fields, and may be nil.
 	unshare func(unsafe.Pointer)
 	// store is set for a component.
-	store component
+	store  component
+	global bool
 }
 
 // addStored adds a type to one of a game's lists.
 func addStored(list *[]storedType, t reflect.Type, store component) error {
 	name := schema.TypeName(t)
 	repeated := slices.ContainsFunc(*list, func(other storedType) bool { return other.name == name })
-	*list = append(*list, storedType{name, t, schema.Unsharer(t), store})
+	*list = append(*list, storedType{name: name, goType: t, unshare: schema.Unsharer(t), store: store})
 	switch {
 	case t.PkgPath() == "":
 		return fmt.Errorf("%v has no name of its own to be stored by; declare a type for it", t)

@@ -8,7 +8,7 @@ import (
 
 // Trait is something to give an entity, in [World.Spawn], [World.Set] or
 // [Game.Kind]: a component from [Store.With], a [Kind], [ChildOf], [OwnedBy],
-// [HeldBy], or a [Team], [Zone], [Radius], [Visibility] or [Priority].
+// [HeldBy], or a [Name], [Team], [Zone], [Radius], [Visibility] or [Priority].
 type Trait interface {
 	apply(w *World, index int32)
 }

@@ -62,6 +62,7 @@ func (pw *pendingWrites) read(c *connection, r *bits.Reader) {
 		if r.Failed() || w.Owner(key.entity) != c.player {
 			// It may be honest, and late for a transfer.
 			c.server.counts.Refused++
+			c.server.noteRefusal(c.player, w.schema.Components[key.component].Name, key.entity, "the player does not own the entity")
 			r.Skip(uint(8 * size))
 			continue
 		}
@@ -124,7 +125,8 @@ func (c *column[T]) acceptWrite(from *connection, index int32, r *bits.Reader) {
 	}
 	c.writes.proposed = c.copyOf(claim)
 	c.edit(w, index, row) // so that commit compares, whatever comes of it
-	if c.change(from.player, e, &c.writes.proposed) != nil {
+	if err := c.change(from.player, e, &c.writes.proposed); err != nil {
+		s.noteRefusal(from.player, c.store.layout.Name, e, err.Error())
 		s.counts.Refused++
 	}
 }

@@ -112,6 +112,8 @@ type ServerOptions struct {
 	Host    Host
 	Now     time.Duration
 	Restore *Restore
+	// Bare leaves out OnStart.
+	Bare bool
 	// Seed starts the random numbers that clients can predict, and OwnSeed the others.
 	Seed, OwnSeed uint64
 	// Audit compares every value with its wire form in every tick.

@@ -59,7 +59,9 @@ func (s *Sender) sendBulk(w *Worker) {
 			g.bulk, s.bulk.tooLarge = bulkNone, g.entity+1
 			return
 		}
-		g.bulk, g.sent = bulkSent, true
+		if g.bulk, g.sent = bulkSent, true; w.Tally != nil {
+			w.countStatement(s, b, i)
+		}
 		b.special |= b.live & (1 << i)
 		*s.bulk.sent.Push() = bulkStatement{message, s.source.tick, slot}
 	}

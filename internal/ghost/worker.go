@@ -14,6 +14,8 @@ type Worker struct {
 	unshared uint64
 	// Encoded counts the records that this worker had to encode.
 	Encoded uint64
+	// Tally, if set, counts bulk statements, and what Count is asked to.
+	Tally *state.Tally
 
 	items []item
 	// width is that of the items' records, and unfinished how many have none yet.
