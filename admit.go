@@ -78,6 +78,7 @@ func (s *server) enter(p *Player) {
 	if p.joined {
 		return
 	}
+	s.taping.seat(p)
 	if p.joined, s.everyone = true, append(s.everyone, p); !p.spectator {
 		s.players = append(s.players, p)
 	}
@@ -91,6 +92,7 @@ func (s *server) join(p *Player) {
 		hooks = s.game.onJoin
 	}
 	s.enter(p)
+	s.taping.note(driver.Happening{What: driver.Joined, Player: p.id})
 	s.options.Seats.Greet(p.id)
 	for _, join := range hooks {
 		join(&s.tick, p)
@@ -106,6 +108,9 @@ func hooksOf[F any](p *Player, hooks []F) []F {
 }
 
 func (s *server) leave(p *Player, why *Disconnect) {
+	if p.joined {
+		s.taping.note(driver.Happening{What: driver.Left, Player: p.id, Number: int(why.Reason), Text: why.Detail})
+	}
 	delete(s.seats, p.id)
 	s.options.Seats.Release(s.now, p.id)
 	p.keepOnly(nil)

@@ -199,6 +199,20 @@ func (c *connection) sees(e Entity) bool {
 	if index == 0 {
 		return false
 	}
+	if b := c.server.replay; b != nil {
+		return !b.unseen[driver.Unseen{Player: c.player.id, Entity: e.handle()}]
+	}
 	_, held := c.sender.Slot(index)
+	if !held && c.server.taping != nil {
+		c.server.taping.lacks(c.player, e)
+	}
 	return held
+}
+
+// queue has no link to hand a message to in a replay.
+func (c *connection) queue(now time.Duration, lane link.Lane, data []byte) error {
+	if c.server.replay != nil {
+		return nil
+	}
+	return c.peer.queue(now, lane, data)
 }

@@ -1,17 +1,19 @@
 package tickwire
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/tickwire/tickwire/internal/driver"
 )
 
-// roster has a server's open connections, for when its game has panicked or never
+// roster has a server's open connections and its tape, for when its game has panicked or never
 // returns. Nothing else of the server can be trusted, or touched, then.
 type roster struct {
 	mu          sync.Mutex
 	connections map[*connection]struct{}
 	said        uint64
+	tape        driver.Tape
 }
 
 func (r *roster) add(c *connection) {
@@ -41,8 +43,35 @@ func (s *server) Forsake(why driver.Farewell) {
 	}
 }
 
-func (s *server) ClosePaths() {
+func (r *roster) setTape(tape driver.Tape) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.tape = cmp.Or(r.tape, tape)
+	return r.tape == tape
+}
+
+func (r *roster) currentTape() driver.Tape {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.tape
+}
+
+func (r *roster) endTape() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.tape != nil {
+		r.tape.End()
+	}
+	r.tape = nil
+}
+
+func (s *server) ClosePaths(gone bool) {
 	r := &s.roster
+	// With the tick that panicked, a replay panics too.
+	if gone && s.taping != nil && (s.taping.stepping || len(s.taping.frame.Before) > 0) {
+		s.taping.tape.Add(s.taping.frame)
+	}
+	r.endTape()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for c := range r.connections {

@@ -138,7 +138,7 @@ func (in *Input[T]) serve(s *server) {
 	}
 	value := in.scratch(w)
 	for _, p := range players {
-		frame, age := p.conn.inputs.Use(t.Number)
+		frame, age := s.use(p)
 		e := p.Controlled()
 		if frame == nil || e == (Entity{}) || p.conn.dismissed() {
 			continue

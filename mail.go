@@ -4,6 +4,7 @@ import (
 	"errors"
 	"reflect"
 
+	"github.com/tickwire/tickwire/internal/driver"
 	"github.com/tickwire/tickwire/internal/snapshot"
 )
 
@@ -49,6 +50,7 @@ func (w *World) post(room string, index int, mail any) error {
 
 func (s *server) Deliver(from string, mail *snapshot.World) {
 	if s.closed == nil {
+		s.taping.carry(driver.Happening{What: driver.Mailed, Text: from}, mail)
 		eachLoose(s.game.mail, mail, func(index int, value any) { s.game.onMail[index](&s.tick, from, value) })
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/internal/bits"
+	"github.com/tickwire/tickwire/internal/driver"
 	"github.com/tickwire/tickwire/internal/link"
 	"github.com/tickwire/tickwire/internal/state"
 )
@@ -137,6 +138,7 @@ func (s *server) dispatch(from *connection, lane link.Lane, data []byte) {
 		return
 	}
 	from.handled(lane, data)
+	s.taping.note(driver.Happening{What: driver.Sent, Player: from.player.id, Number: int(lane), Data: data})
 	from.player.speaker = from
 	defer func() { from.player.speaker, from.messageView = nil, 0 }()
 	if lane&link.Tagged == 0 {

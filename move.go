@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tickwire/tickwire/internal/driver"
 	"github.com/tickwire/tickwire/internal/snapshot"
 )
 
@@ -36,7 +37,7 @@ func (p *Player) Move(room string, failed func(t *Tick, err error)) {
 
 // startMove waits for a client to have its first state, since until then it is still dialling and cannot follow.
 func (p *Player) startMove() (started bool) {
-	if c := p.conn; c != nil && c.why == nil && c.sender.Acked() == 0 {
+	if c := p.conn; c != nil && c.why == nil && c.acked() == 0 {
 		return false
 	}
 	if p.conn != nil {
@@ -63,6 +64,7 @@ func (p *Player) leaving() bool {
 func (seat *seatOf) Remain(err error) {
 	if failed := seat.moveFailed; failed != nil && seat.conn != nil && !seat.server.frozen {
 		seat.moveFailed = nil
+		seat.server.taping.note(driver.Happening{What: driver.Remained, Player: seat.id, Text: err.Error()})
 		failed(&seat.server.tick, err)
 	}
 }
@@ -72,6 +74,7 @@ func (seat *seatOf) Depart() *snapshot.World {
 	if p.leaving() {
 		return nil
 	}
+	s.taping.note(driver.Happening{What: driver.Departed, Player: p.id})
 	owned := slices.Sorted(slices.Values(p.owned))
 	parcel := s.capture(owned, []*Player{p})
 	for i := range parcel.Entities {
@@ -145,7 +148,8 @@ func (seat *seatOf) Arrive(parcel *snapshot.World, from string) bool {
 	if p.leaving() || !p.admitted || w.count+len(parcel.Entities) > maxEntities {
 		return false
 	}
-	if s.enter(p); p.conn.held {
+	s.enter(p)
+	if s.taping.carry(driver.Happening{What: driver.Arrived, Player: p.id, Text: from}, parcel); p.conn.held {
 		_, _ = s.options.Seats.Await(p.id, p.spectator) // they have the seat, and this lets their client claim it
 		p.heldUntil = max(p.heldUntil, s.now+minAwait)
 	}

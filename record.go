@@ -61,12 +61,16 @@ func (p *Player) keepRecords() {
 	if !p.recordsChanged || p.stay == nil {
 		return
 	}
-	var kept snapshot.World
+	p.recordsChanged = false
+	p.stay.Keep(p.copyRecords())
+}
+
+func (p *Player) copyRecords() *snapshot.World {
+	kept := new(snapshot.World)
 	for i, value := range p.records {
 		if value != nil {
 			kept.Columns = append(kept.Columns, p.server.game.records[i].loose(value))
 		}
 	}
-	p.recordsChanged = false
-	p.stay.Keep(&kept)
+	return kept
 }

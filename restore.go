@@ -21,21 +21,8 @@ func (s *server) restore(from *driver.Restore) error {
 			}
 		}
 	}
-	for slot := 1; slot < len(saved.Generations); slot++ {
-		w.ids, w.records = append(w.ids, vacant), append(w.records, record{generation: saved.Generations[slot]})
-	}
-	indices := make([]int32, len(saved.Entities))
-	for i, e := range saved.Entities {
-		if indices[i], w.ids[e.Slot] = e.Slot, entityFrom(e.ID); e.ID.Index != uint32(e.Slot) {
-			w.indexOf[w.ids[e.Slot]] = e.Slot
-		}
-	}
-	for slot := 1; slot < len(w.ids); slot++ {
-		if w.ids[slot] == vacant && w.records[slot].generation < maxGeneration {
-			*w.free.Push() = int32(slot)
-		}
-	}
-	w.count = len(indices)
+	indices := s.placeEntities(saved)
+	s.tidy()
 	players := make([]*Player, len(saved.Players))
 	for i, was := range saved.Players {
 		players[i] = s.await(was.ID, was.Spectator)
@@ -60,13 +47,34 @@ func (s *server) restore(from *driver.Restore) error {
 	return nil
 }
 
+// placeEntities gives a snapshot's entities their slots, and returns those.
+func (s *server) placeEntities(saved *snapshot.World) []int32 {
+	w := s.world
+	for slot := 1; slot < len(saved.Generations); slot++ {
+		if slot == len(w.ids) {
+			w.ids, w.records = append(w.ids, vacant), append(w.records, record{})
+		}
+		if w.ids[slot] == vacant {
+			w.records[slot] = record{generation: saved.Generations[slot], rescoped: w.records[slot].rescoped}
+		}
+	}
+	indices := make([]int32, len(saved.Entities))
+	for i, e := range saved.Entities {
+		if indices[i], w.ids[e.Slot] = e.Slot, entityFrom(e.ID); e.ID.Index != uint32(e.Slot) {
+			w.indexOf[w.ids[e.Slot]] = e.Slot
+		}
+	}
+	w.count = len(indices)
+	return indices
+}
+
 func (p *Player) restore(was snapshot.Player) {
 	p.team, p.controlled, p.viewpoint = Team(was.Team), entityFrom(was.Controlled), entityFrom(was.Viewpoint)
 	p.fixedView, p.sighted, p.eye, p.zone = was.FixedView, was.Sighted, geom.V3(was.Eye[0], was.Eye[1], was.Eye[2]), Zone(was.Zone)
 	p.SetViewRadius(was.Radius)
 }
 
-// fill gives entities that have only their handles all that a snapshot has of them.
+// fill gives entities that have their handles all that a snapshot has of them.
 func (s *server) fill(from *snapshot.World, indices []int32, players []*Player, renamed func(snapshot.Handle) snapshot.Handle) {
 	w, kinds := s.world, map[string]uint16{}
 	for i, name := range w.schema.Kinds {
@@ -75,8 +83,9 @@ func (s *server) fill(from *snapshot.World, indices []int32, players []*Player, 
 	for i, e := range from.Entities {
 		index := indices[i]
 		r := &w.records[index]
-		r.kind, r.zone, r.visibility = kinds[e.Kind], Zone(e.Zone), Visibility(e.Visibility)
-		s.spawned(index)
+		if r.kind, r.zone, r.visibility = kinds[e.Kind], Zone(e.Zone), Visibility(e.Visibility); r.born == 0 {
+			s.spawned(index)
+		}
 		Radius(e.Radius).apply(w, index)
 		Priority(e.Priority).apply(w, index)
 		Team(e.Team).apply(w, index)

@@ -106,13 +106,21 @@ func (g *gate) pass(from *connection, target Entity) error {
 		return errors.New("clients may not send it")
 	case p.spectator && !p.server.game.config.SpectatorsSend:
 		return errSpectator
-	case g.limit != 0 && !p.limits[g.limit-1].take(p.server.now, g.gap, g.burst):
+	case g.limit != 0 && g.exceeded(p):
 		p.server.counts.Excess++
+		p.server.taping.limited()
 		return errors.New("it was sent too often")
 	case target != Entity{} && !from.sees(target):
 		return errUnseenTarget
 	}
 	return g.rule(p, target)
+}
+
+func (g *gate) exceeded(p *Player) bool {
+	if b := p.server.replay; b != nil {
+		return b.limited
+	}
+	return !p.limits[g.limit-1].take(p.server.now, g.gap, g.burst)
 }
 
 // checked runs a decoding of what a client sent, under the connection's guard.

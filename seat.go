@@ -81,6 +81,11 @@ func (s *server) part(p *Player) {
 		return // an attempt to resume that fails wins no time
 	}
 	p.heldUntil, s.absent = s.now+s.game.config.Grace, append(s.absent, p)
+	s.tellDrop(p)
+}
+
+func (s *server) tellDrop(p *Player) {
+	s.taping.note(driver.Happening{What: driver.Dropped, Player: p.id})
 	for _, drop := range hooksOf(p, s.game.onDrop) {
 		drop(&s.tick, p)
 	}

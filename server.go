@@ -54,15 +54,15 @@ type server struct {
 	opened      int
 	roster      roster
 	// closed is what everyone is told once the room is closing. A frozen one runs none of the game's code.
-	closed            *Disconnect
-	frozen, restoring bool
-	arrivals          arrivals
-	inbox             inbox[*connection]
-	outbox            outbox
-	writes            pendingWrites
-	message           bits.Writer
-	paused            bool
-	outgoing          []byte
+	closed                      *Disconnect
+	frozen, starting, restoring bool
+	arrivals                    arrivals
+	inbox                       inbox[*connection]
+	outbox                      outbox
+	writes                      pendingWrites
+	message                     bits.Writer
+	paused                      bool
+	outgoing                    []byte
 
 	constants     [][]byte // as control messages
 	constantBytes int
@@ -76,6 +76,10 @@ type server struct {
 	// These are there only while someone looks.
 	meter     *meter
 	followers []*follower
+	// taping is set while the world is recorded, and replay if it is a replay.
+	taping     *taping
+	lastOfTape bool
+	replay     *playback
 }
 
 // worker is one core's scratch space.
@@ -110,7 +114,9 @@ func newServer(g *Game, options driver.ServerOptions) (*server, error) {
 	s.scoping.server, s.encoding.server, s.sending.server = s, s, s
 	g.schema.Write(&s.schemaBits)
 	s.world = newWorld(g, s, g.reporter(options.Problems))
-	s.trackNames()
+	if s.trackNames(); options.Replay {
+		s.replay = &playback{turns: map[string]*driver.Turn{}, unseen: map[driver.Unseen]bool{}}
+	}
 	s.world.seed, s.world.ownSeed = options.Seed, options.OwnSeed
 	s.tick = Tick{World: s.world, Dt: 1 / float32(g.config.TickRate)}
 
@@ -124,13 +130,18 @@ func newServer(g *Game, options driver.ServerOptions) (*server, error) {
 	for _, global := range g.globals {
 		global.apply(s.world, 0)
 	}
-	if options.Restore == nil {
+	if s.starting = options.Restore == nil; s.starting {
 		for i := 0; !options.Bare && i < len(g.onStart); i++ {
 			g.onStart[i](s.world)
 		}
 	} else if err := s.restore(options.Restore); err != nil {
 		return nil, err
 	}
+	if options.Replay && options.Restore != nil {
+		s.become(&driver.State{World: options.Restore.Again, Properties: options.Properties}) // OnRestore did not run in the recorded world
+		s.tidy()
+	}
+	s.starting, s.world.ordered = false, s.taping != nil || options.Replay
 	s.world.setBusy(true)
 	s.commit()
 	s.updatePlacements()
@@ -176,10 +187,12 @@ func (s *server) Tick(now time.Duration, runner driver.Runner) {
 	s.due += s.period
 	s.begin(s.tick.Number + 1)
 	s.world.setBusy(false)
+	s.endTaping()
 }
 
-func (s *server) step() {
-	t := &s.tick
+// hear gives the game what has come over the network.
+func (s *server) hear() {
+	s.taping.beginTick()
 	s.takeArrivals()
 	for _, c := range s.connections {
 		c.link.Release(s.now, c)
@@ -191,13 +204,22 @@ func (s *server) step() {
 		}
 	}
 	// A player's last commands still run, so leaves come after them.
-	if !s.frozen {
+	if s.taping.takeTurns(); !s.frozen {
 		s.writes.apply(s)
 		s.inbox.each(s.dispatch)
 	}
 	s.inbox.reset()
 	s.connections = slices.DeleteFunc(s.connections, s.retire)
 	s.absent = slices.DeleteFunc(s.absent, s.expire)
+}
+
+func (s *server) step() {
+	t := &s.tick
+	if s.replay != nil {
+		s.replay.step()
+	} else {
+		s.hear()
+	}
 	if s.meter.lap(phaseMessages); s.paused {
 		return
 	}
@@ -244,7 +266,10 @@ func (s *server) Shutdown(now time.Duration, why driver.Farewell) {
 	}
 }
 
-func (s *server) Freeze() { s.frozen, s.paused = true, true }
+func (s *server) Freeze() {
+	s.frozen, s.paused = true, true
+	s.stopTaping()
+}
 
 func (c *connection) count(stats *driver.Stats) {
 	counts := c.link.Stats()

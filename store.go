@@ -175,7 +175,7 @@ func (s *Store[T]) Len(w *World) int { return s.in(w).count }
 func (s *Store[T]) All(w *World) iter.Seq2[Entity, T] {
 	return func(yield func(Entity, T) bool) {
 		c := s.in(w)
-		if w.mirrored {
+		if w.mirrored || hasServer && w.ordered {
 			c.inOrder(w, func(index int32) bool { return yield(w.ids[index], c.read(w, index, c.row(index))) })
 			return
 		}
@@ -195,7 +195,7 @@ func (s *Store[T]) All(w *World) iter.Seq2[Entity, T] {
 func (s *Store[T]) EditAll(w *World) iter.Seq2[Entity, *T] {
 	return func(yield func(Entity, *T) bool) {
 		c := s.in(w)
-		if w.mirrored {
+		if w.mirrored || hasServer && w.ordered {
 			c.editInOrder(w, yield)
 			return
 		}

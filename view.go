@@ -41,11 +41,7 @@ func (p *Player) View() View {
 	}
 	at := c.messageView
 	if at == 0 {
-		lag, known := c.inputs.Lag(s.tick.Number)
-		if rtt, _ := c.link.RTT(); !known {
-			lag = s.rules.ticks(rtt) + float64(2*s.rules.cadence.Interval())
-		}
-		at = float64(s.tick.Number) - lag
+		at = float64(s.tick.Number) - c.lag()
 	}
 	return View{world: s.world, at: s.rules.rewound(at, s.tick.Number), viewer: p}
 }
@@ -70,7 +66,7 @@ func (v View) has(index int32) bool {
 	if v.viewer == nil || v.viewer.conn == nil {
 		return true
 	}
-	return v.world.records[index].born <= v.viewer.conn.sender.Acked() || v.world.server.predicts(v.viewer, index)
+	return v.world.records[index].born <= v.viewer.conn.acked() || v.world.server.predicts(v.viewer, index)
 }
 
 // At is Get in a view.

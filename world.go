@@ -32,6 +32,8 @@ type World struct {
 	// stepping is set in code that both sides run, mirrored if anything may be
 	// predicted by it, and predicting if this is the side that does.
 	stepping, mirrored, predicting bool
+	// ordered has loops go by handle, since a replay does not have the same rows.
+	ordered bool
 	// hidden counts the entities that are predicted not to exist.
 	hidden int
 

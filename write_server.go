@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/tickwire/tickwire/internal/bits"
+	"github.com/tickwire/tickwire/internal/driver"
 	"github.com/tickwire/tickwire/internal/schema"
 	"github.com/tickwire/tickwire/internal/state"
 )
@@ -97,6 +98,7 @@ func (pw *pendingWrites) apply(s *server) {
 		// A connection that was replaced has a successor that knows nothing of this.
 		if w.records[index].owner == from.player && from.player.conn == from && !from.dismissed() && row >= 0 &&
 			tables[len(tables)-1].Words(row)[0] == write.revision {
+			s.taping.note(driver.Happening{What: driver.Wrote, Player: from.player.id, Entity: write.entity.handle(), Number: int(write.component), Data: write.data})
 			from.reader = bits.NewReader(write.data)
 			w.wire[write.component].(serverColumn).acceptWrite(from, index, &from.reader)
 		}

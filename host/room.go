@@ -84,6 +84,7 @@ func (r *Room) Do(run func(w *tickwire.World)) error {
 	err := r.do(context.Background(), func() {
 		// After the last save, a change would be lost.
 		if ran = !r.stopping.Load(); ran {
+			r.core.Touch()
 			run(r.world)
 		}
 	})

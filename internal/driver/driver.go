@@ -50,7 +50,8 @@ type Server interface {
 	// Forsake sends each client one farewell, as worker zero, and ClosePaths closes every path. They
 	// are for a core whose goroutine has gone or is stuck, and will never use its Runner again.
 	Forsake(why Farewell)
-	ClosePaths()
+	// ClosePaths also ends a tape, with the tick that was under way if the goroutine is known to have gone.
+	ClosePaths(gone bool)
 	Keeper
 	// Stats returns the counters.
 	Stats() Stats
@@ -112,8 +113,8 @@ type ServerOptions struct {
 	Host    Host
 	Now     time.Duration
 	Restore *Restore
-	// Bare leaves out OnStart.
-	Bare bool
+	// Bare leaves out OnStart, and Replay is set for a Replayer.
+	Bare, Replay bool
 	// Seed starts the random numbers that clients can predict, and OwnSeed the others.
 	Seed, OwnSeed uint64
 	// Audit compares every value with its wire form in every tick.

@@ -59,6 +59,8 @@ type Seat interface {
 type Keeper interface {
 	// Snapshot copies the world.
 	Snapshot() *snapshot.World
+	// Touch comes before code that is not the game's own is given the world.
+	Touch()
 	// Freeze stops the game's code for good. Ticks go on, to see the clients off.
 	Freeze()
 	// Await holds a seat for a player who is to arrive, unless they have one. It returns nil once the room is closing.
@@ -71,6 +73,8 @@ type Keeper interface {
 // Restore is what a world is made from, in place of the game's OnStart.
 type Restore struct {
 	World *snapshot.World
+	// Again is a copy of World, for a replay.
+	Again *snapshot.World
 	// Departed has the parcels that left after World was saved.
 	Departed []*snapshot.World
 }

@@ -71,7 +71,7 @@ func (r *Room) end(err error) {
 			time.Sleep(lastWordGap)
 		}
 	}
-	r.core.ClosePaths()
+	r.core.ClosePaths(!errors.Is(err, ErrStuck))
 	r.inbox.close()
 	r.timer.Stop()
 	r.pool.stop()
