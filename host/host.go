@@ -77,6 +77,7 @@ type Server struct {
 	scheme string
 	hub    *realtime.Hub
 	http   *http.Server
+	routes *http.ServeMux
 	quic   *wt.Server
 
 	// life ends when the server stops waiting for its work.

@@ -26,6 +26,7 @@ const (
 
 func (s *Server) newHTTPServer(rest http.Handler, secured bool) *http.Server {
 	routes := http.NewServeMux()
+	s.routes = routes
 	s.share(routes, http.MethodPost, "/join", s.serveJoin)
 	s.share(routes, http.MethodGet, "/transports", s.serveTransports)
 	s.share(routes, http.MethodGet, "/"+carrier.Route, s.serveWebSocket)
@@ -50,6 +51,9 @@ func (s *Server) newHTTPServer(rest http.Handler, secured bool) *http.Server {
 	}
 	return server
 }
+
+// Handle adds a route, as [http.ServeMux.Handle] does. It comes before Options.Handler.
+func (s *Server) Handle(pattern string, handler http.Handler) { s.routes.Handle(pattern, handler) }
 
 // httpLog leaves out what any stranger can cause.
 type httpLog struct{ log *quiet.Log }

@@ -80,11 +80,18 @@ func (r *Room) Info() RoomInfo {
 // Do runs a function on the world between two ticks, and waits for it. It is how other
 // goroutines reach the game. Once the room is closing it returns [ErrClosed]. A panic crashes the room.
 func (r *Room) Do(run func(w *tickwire.World)) error {
+	return r.Look(func(w *tickwire.World) {
+		r.core.Touch()
+		run(w)
+	})
+}
+
+// Look is Do for a function that changes nothing, which a recording of the room can then ignore.
+func (r *Room) Look(run func(w *tickwire.World)) error {
 	ran := false
 	err := r.do(context.Background(), func() {
 		// After the last save, a change would be lost.
 		if ran = !r.stopping.Load(); ran {
-			r.core.Touch()
 			run(r.world)
 		}
 	})
@@ -93,6 +100,9 @@ func (r *Room) Do(run func(w *tickwire.World)) error {
 	}
 	return err
 }
+
+// Game returns the room's.
+func (r *Room) Game() *tickwire.Game { return r.game.Game }
 
 func (r *Room) do(ctx context.Context, run func()) error {
 	if <-r.started; r.loop == nil {
