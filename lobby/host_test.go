@@ -58,10 +58,10 @@ func (h *hosted) join(player string) *tickwire.Client {
 	return c
 }
 
-func (h *hosted) has(room, want string) {
+func (h *hosted) has(want string) {
 	h.t.Helper()
 	h.until(want, func() (same bool) {
-		must(h.t, h.Room(room).Do(func(w *tickwire.World) { same = describe(h.Lobby, w) == want }))
+		must(h.t, h.Do(func(w *tickwire.World) { same = describe(h.Lobby, w) == want }))
 		return same
 	})
 }
@@ -75,20 +75,20 @@ func TestRestoring(t *testing.T) {
 	must(t, h.Close())
 
 	h = serve(t, saves, &lobby.Options{Auto: true})
-	h.has("duel", "gathering 0/2 ann:host:away bob:away")
+	h.has("gathering 0/2 ann:host:away bob:away")
 	for _, player := range []string{"bob", "ann"} {
 		must(t, h.SetReady(h.join(player), true, nil))
 	}
-	h.has("duel", "launched 2/2 ann:host:ready bob:ready")
+	h.has("launched 2/2 ann:host:ready bob:ready")
 	must(t, h.Close())
 
 	h = serve(t, saves, &lobby.Options{Auto: true, OnLaunch: func(*tickwire.Tick) { t.Error("the match was launched again") }})
-	h.has("duel", "launched 0/2 ann:host:ready:away bob:ready:away")
+	h.has("launched 0/2 ann:host:ready:away bob:ready:away")
 	if !h.Room("duel").Info().Locked {
 		t.Error("the restored match is not locked")
 	}
 	h.join("bob")
-	h.has("duel", "launched 1/2 ann:host:ready:away bob:ready")
+	h.has("launched 1/2 ann:host:ready:away bob:ready")
 }
 
 func TestMoving(t *testing.T) {
@@ -98,11 +98,11 @@ func TestMoving(t *testing.T) {
 	must(t, err)
 	must(t, h.SetReady(h.join("ann"), true, nil))
 	h.join("bob")
-	h.has("duel", "gathering 1/2 ann:host:ready bob")
+	h.has("gathering 1/2 ann:host:ready bob")
 	must(t, h.Do(func(w *tickwire.World) {
 		w.Player("ann").Move("next", func(_ *tickwire.Tick, err error) { t.Error(err) })
 	}))
-	h.has("duel", "gathering 0/1 bob:host")
+	h.has("gathering 0/1 bob:host")
 	h.until("ann to arrive", func() (arrived bool) {
 		must(t, h.Room("next").Do(func(w *tickwire.World) {
 			members := h.Members(w)

@@ -173,7 +173,7 @@ func checkDecode(data []byte) (accepted int, err error) {
 func TestMangledBytes(t *testing.T) {
 	r, accepted := rand.New(rand.NewPCG(1, 2)), 0
 	data := encode(t, richShape(), randomWorld(3))
-	for size := range len(data) {
+	for size := range data {
 		_, _, err := Decode(richShape(), data[:size])
 		wantError(t, err, ErrDamaged)
 		mangled := slices.Clone(data)

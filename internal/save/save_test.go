@@ -111,7 +111,8 @@ func TestCheck(t *testing.T) {
 	wantError(t, err, nil)
 	var named []string
 	for line := range strings.Lines(err.Error()) {
-		if named = append(named, line[:strings.Index(line, ":")]); !strings.Contains(line, `save:"-"`) {
+		field, _, _ := strings.Cut(line, ":")
+		if named = append(named, field); !strings.Contains(line, `save:"-"`) {
 			t.Errorf("no advice in %q", line)
 		}
 	}
