@@ -34,6 +34,8 @@ func (seat *seatOf) Dismiss(why driver.Farewell) {
 	(*Player)(seat).dismiss(newDisconnect(Reason(why.Reason), why.Detail))
 }
 
+func (seat *seatOf) Stay() driver.Stay { return seat.stay }
+
 func (s *server) Seat(player string) driver.Seat {
 	if p := s.seats[player]; p != nil {
 		return (*seatOf)(p)
@@ -112,7 +114,7 @@ func (s *server) leave(p *Player, why *Disconnect) {
 		s.taping.note(driver.Happening{What: driver.Left, Player: p.id, Number: int(why.Reason), Text: why.Detail})
 	}
 	delete(s.seats, p.id)
-	s.options.Seats.Release(s.now, p.id)
+	s.options.Seats.Release(s.now, p.id, why.Reason == Kicked || why.Reason == Banned)
 	p.keepOnly(nil)
 	if p.conn = nil; p.joined {
 		s.seeOff(p, why)

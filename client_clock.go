@@ -22,7 +22,7 @@ type Clock struct {
 	Interpolated float64
 }
 
-// Clock returns the client's clocks. Predicted and Interpolated never go back.
+// Clock returns the client's clocks. Predicted and Interpolated never go back, but after [Client.Resuming].
 // They follow a change in the network by running up to a quarter fast or slow,
 // and jump only to make up for more than 0.3 seconds.
 func (c *Client) Clock() Clock { return c.clock }

@@ -22,6 +22,14 @@ func init() {
 		}
 		return game.(*Game).catalog(), nil
 	}
+	driver.AddCheck = func(game any, check func() error) { addHook(game.(*Game), &game.(*Game).checks, check) }
+	driver.AddStart = func(game any, start func(any) error) {
+		game.(*Game).OnStart(func(w *World) {
+			if w.server.startErr == nil {
+				w.server.startErr = start(w)
+			}
+		})
+	}
 	driver.EditorOf = func(world any) any {
 		if w := world.(*World); w.IsServer() {
 			return editor{w.server}

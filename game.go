@@ -54,6 +54,7 @@ type Game struct {
 	onArrive                 []func(*Tick, *Player, string)
 	onRestore                []func(*World)
 	onMail                   []func(*Tick, string, any)
+	checks                   []func() error
 	migrations               []func(*Stored) error
 	filter                   func(*Player, Entity) bool
 	onProblem                func(error)
@@ -122,8 +123,18 @@ func (g *Game) freeze() error {
 			g.errs = append(g.errs, err)
 		}
 	}
-	g.frozen = true
+	checks := g.checks
+	if g.frozen, g.checks = true, nil; len(g.errs) > 0 {
+		checks = nil
+	}
 	g.mu.Unlock()
+	for i := 0; hasServer && i < len(checks); i++ {
+		if err := checks[i](); err != nil {
+			g.mu.Lock()
+			g.errs = append(g.errs, err)
+			g.mu.Unlock()
+		}
+	}
 	if err := g.Err(); err != nil {
 		return fmt.Errorf("the game %s has mistakes in its declarations:\n%w", g.Name(), err)
 	}

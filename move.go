@@ -15,7 +15,8 @@ import (
 //
 // Once they have a seat there, their entities are despawned here, and then they leave as
 // [Moved]. Otherwise failed, if set, is called between two ticks, and they stay. If the
-// store fails after the despawning, they first arrive here again.
+// store fails after the despawning, they first arrive here again. Where the room has
+// refused them, the error is also a [*Disconnect], such as for [Full].
 func (p *Player) Move(room string, failed func(t *Tick, err error)) {
 	s := p.server
 	if failed == nil {
@@ -35,9 +36,9 @@ func (p *Player) Move(room string, failed func(t *Tick, err error)) {
 	}
 }
 
-// startMove waits for a client to have its first state, since until then it is still dialling and cannot follow.
+// startMove waits for a client to have its first state, since until then it is still on its way here and cannot follow.
 func (p *Player) startMove() (started bool) {
-	if c := p.conn; c != nil && c.why == nil && c.acked() == 0 {
+	if _, awaited := p.server.options.Seats.Status(p.id); p.conn != nil && (awaited || p.conn.why == nil && p.conn.acked() == 0) {
 		return false
 	}
 	if p.conn != nil {
@@ -45,6 +46,10 @@ func (p *Player) startMove() (started bool) {
 	}
 	return true
 }
+
+// Moving reports whether a move is under way. For the last part of one the player
+// is still here and owns nothing, so a rule that gives such players a body should wait.
+func (p *Player) Moving() bool { return p.moveFailed != nil }
 
 // OnArrive adds a function that greets a player who has moved here, in place of OnJoin.
 // It is the place to put their entities somewhere, and to rebuild [Local] components.

@@ -56,6 +56,7 @@ type server struct {
 	// closed is what everyone is told once the room is closing. A frozen one runs none of the game's code.
 	closed                      *Disconnect
 	frozen, starting, restoring bool
+	startErr                    error
 	arrivals                    arrivals
 	inbox                       inbox[*connection]
 	outbox                      outbox
@@ -132,7 +133,9 @@ func newServer(g *Game, options driver.ServerOptions) (*server, error) {
 	}
 	if s.starting = options.Restore == nil; s.starting {
 		for i := 0; !options.Bare && i < len(g.onStart); i++ {
-			g.onStart[i](s.world)
+			if g.onStart[i](s.world); s.startErr != nil {
+				return nil, s.startErr
+			}
 		}
 	} else if err := s.restore(options.Restore); err != nil {
 		return nil, err

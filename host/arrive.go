@@ -1,8 +1,10 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/tickwire/tickwire/internal/driver"
@@ -76,12 +78,35 @@ func (s *Server) collect(ctx context.Context, q collectRequest) error {
 		return err
 	}
 	if r.file == nil {
-		return r.collectOnce(ctx, q.Move, parcel)
-	}
-	if err = r.unload(ctx, move.Player, move.Spectator, parcel, move.From); err == nil {
+		err = r.collectOnce(ctx, q.Move, parcel)
+	} else if err = r.unload(ctx, move.Player, move.Spectator, parcel, move.From); err == nil {
 		r.journal.add(q.Move, true)
 	}
+	if errors.Is(err, errPoison) {
+		return cmp.Or(r.turnAway(q.Move), error(errNotHere))
+	}
 	return err
+}
+
+var errPoison = errors.New("the room crashed as the player arrived")
+
+// turnAway keeps a move from crashing a room each time that it is restored.
+func (r *Room) turnAway(key string) error {
+	s := r.server
+	s.log.Error("an arrival has crashed a room, so it goes back, or else stays in the store", "room", r.spec.ID, "move", key)
+	return s.retry(isUnreadable, func(ctx context.Context) error {
+		_, err := s.ledger.Amend(ctx, key, func(m *ledger.Move) bool {
+			if m.To != r.spec.ID || m.ArrivedIn != "" {
+				return false
+			}
+			if m.To == m.From {
+				m.State = ledger.Parked
+			}
+			m.To = m.From
+			return true
+		})
+		return err
+	})
 }
 
 // collectOnce is for a room that has no save, and so marks the move first.
@@ -139,12 +164,17 @@ func (r *Room) unload(ctx context.Context, player string, spectator bool, parcel
 		if <-st.admitted; st.err != nil {
 			return st.err
 		}
+		var began atomic.Bool
 		arrived := false
-		if err := r.do(ctx, func() {
+		err := r.do(ctx, func() {
+			began.Store(true)
 			if arrived = seat.Arrive(parcel, from); arrived && r.file != nil {
 				r.journal.setUnsaved(true)
 			}
-		}); err != nil || arrived {
+		})
+		if err != nil && began.Load() {
+			return errPoison
+		} else if err != nil || arrived {
 			return err
 		}
 		pause(ctx, 50*time.Millisecond)

@@ -84,8 +84,9 @@ func TestAPanicInOnStartIsAnError(t *testing.T) {
 		_, err := n.Open(t.Context(), host.RoomOptions{ID: "cursed"})
 		wantError(t, err, "no floor")
 	}
-	_, err := n.Open(t.Context(), host.RoomOptions{ID: "realm"})
-	wantError(t, err, "open already")
+	if n.open(host.RoomOptions{ID: "realm"}) != n.Room("realm") {
+		t.Error("opening a room that is open gave another")
+	}
 }
 
 func TestAnEndlessStepIsAbandonedAndTheNodeDrains(t *testing.T) {

@@ -104,7 +104,7 @@ func (st *stay) depart(ctx context.Context, move ledger.Move) (key string, err e
 			r.supersede() // the last save and the store's record agree, whichever it is
 			return "", err
 		}
-		if move.State != ledger.Committed {
+		if move.State == ledger.Aborted {
 			err = errAborted
 		}
 	}

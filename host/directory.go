@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/tickwire/tickwire/internal/ledger"
+	"github.com/tickwire/tickwire/internal/mono"
 )
 
 // The directory is what each node says of itself and its rooms. It may be a moment
@@ -97,8 +98,15 @@ func (s *Server) publishRooms() {
 	}
 }
 
+// withdraw takes a room that is stopping out of the directory.
+func (s *Server) withdraw(r *Room) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.publish(roomEntry+ledger.Slug(r.spec.ID), nil)
+}
+
 func (s *Server) publishRoom(r *Room) {
-	if s.mesh == nil {
+	if s.mesh == nil || r.stopping.Load() {
 		return
 	}
 	info, was := r.Info(), r.published
@@ -162,14 +170,16 @@ func (s *Server) ownRooms() []*Room {
 
 // listings returns the wanted rooms, with this node's first.
 func (s *Server) listings(wanted func(*listing) bool) (found []listing) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	var l listing
-	for _, r := range s.rooms {
-		if l = (listing{r.Info(), s.id, s.draining}); wanted(&l) {
+	draining := s.isDraining()
+	// A tick that sends mail takes the lock, so the copying is outside it.
+	for _, r := range s.ownRooms() {
+		if l = (listing{r.Info(), s.id, draining}); !r.stopping.Load() && wanted(&l) {
 			found = append(found, l)
 		}
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	for _, p := range s.peers {
 		for _, l = range p.rooms {
 			if l.draining = p.node.Draining; wanted(&l) {
@@ -203,14 +213,15 @@ func (s *Server) findElsewhere(id string) (listing, bool) {
 func (s *Server) nodes() []node {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	all := []node{s.self()}
+	all, now := []node{s.self()}, mono.Now()
 	for _, r := range s.rooms {
-		all[0].count(r.Info())
+		count := r.seats.Count(now)
+		all[0].count(count.Players + count.Spectators)
 	}
 	for _, p := range s.peers {
 		if n := p.node; n.ID != "" {
 			for _, l := range p.rooms {
-				n.count(l.RoomInfo)
+				n.count(l.Players + l.Spectators)
 			}
 			all = append(all, n)
 		}
@@ -220,9 +231,7 @@ func (s *Server) nodes() []node {
 	return all
 }
 
-func (n *node) count(room RoomInfo) {
-	n.rooms, n.seats = n.rooms+1, n.seats+room.Players+room.Spectators
-}
+func (n *node) count(seats int) { n.rooms, n.seats = n.rooms+1, n.seats+seats }
 
 // runs reports whether it has a version of a game, or with "" any.
 func (n node) runs(game, version string) bool {
@@ -236,9 +245,11 @@ func (s *Server) places(game, version string) []node {
 }
 
 // heirs is places for a saved room, which goes to another version only if its own is gone.
-func (s *Server) heirs(game, version string) []node {
-	if same := s.places(game, version); len(same) > 0 {
-		return same
+func (s *Server) heirs(game string, versions ...string) []node {
+	for _, version := range versions {
+		if same := s.places(game, version); version != "" && len(same) > 0 {
+			return same
+		}
 	}
 	return s.places(game, "")
 }

@@ -33,7 +33,7 @@ func (s *Server) drain(ctx context.Context, patient bool) {
 	for waiting := true; waiting; waiting = waiting && pause(ctx, janitorGap/5) {
 		waiting = false
 		for _, r := range s.ownRooms() {
-			heir := r.file != nil && len(s.heirs(r.spec.Game, r.spec.Version)) > 0
+			heir := r.file != nil && len(s.heirs(r.spec.Game)) > 0
 			if heir || r.spec.Named && !patient || r.seats.CloseIfEmpty(mono.Now(), 0) {
 				r.end(ending{suspended, shuttingDown})
 			}

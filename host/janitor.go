@@ -34,7 +34,7 @@ func (s *Server) sweep() {
 		ctx, cancel := context.WithTimeout(s.life, savePatience)
 		err := errors.Join(s.checkLeases(ctx), s.resumeOrphans(ctx))
 		for _, g := range s.hosting() {
-			err = errors.Join(err, s.reopenMain(ctx, g))
+			err = errors.Join(err, s.reopenStanding(ctx, g))
 		}
 		if time.Since(movesAt) >= moveLate {
 			movesAt, err = time.Now(), errors.Join(err, s.sweepMoves(ctx))
@@ -102,9 +102,11 @@ func (s *Server) resumeOrphans(ctx context.Context) error {
 
 func (s *Server) resume(ctx context.Context, lease ledger.Lease) error {
 	switch room := lease.Room; {
-	case !room.Saved && lease.Node != s.id:
-		return s.ledger.Release(ctx, room.ID, lease.Run, nil)
-	case !room.Saved || len(s.heirs(room.Game, "")) == 0:
+	case lease.Halted || time.Now().UnixMilli() < lease.NotBefore:
+		return nil
+	case !room.Saved:
+		return s.releaseUnsaved(ctx, lease)
+	case len(s.heirs(room.Game)) == 0:
 		return nil
 	}
 	if _, err := s.locate(ctx, lease.Room.ID, search{}); !errors.Is(err, errNoRoom) {
@@ -113,16 +115,34 @@ func (s *Server) resume(ctx context.Context, lease ledger.Lease) error {
 	return nil
 }
 
-// reopenMain is for a main room that has ended, or has no save to be resumed from.
-func (s *Server) reopenMain(ctx context.Context, g *hosted) error {
-	if _, listed := s.find(g.Name()); listed || g.NoMain || time.Since(g.triedAt) < retryOpening {
-		return nil
-	}
-	g.triedAt = time.Now()
-	if lease, err := s.ledger.Lease(ctx, g.Name()); err != nil || lease.Value.Room.Saved {
+// releaseUnsaved deletes the lease of a room that has gone with its node, which may be an earlier process of this one's.
+func (s *Server) releaseUnsaved(ctx context.Context, lease ledger.Lease) error {
+	end, err := s.turns.take(ctx, "open "+lease.Room.ID)
+	if err != nil {
 		return err
 	}
-	return s.openMain(ctx, g)
+	defer end()
+	if s.Room(lease.Room.ID) != nil {
+		return nil
+	}
+	return s.ledger.Release(ctx, lease.Room.ID, lease.Run, nil)
+}
+
+// reopenStanding is for a standing room that has ended, or has no save to be resumed from.
+func (s *Server) reopenStanding(ctx context.Context, g *hosted) (err error) {
+	if time.Since(g.triedAt) < retryOpening {
+		return nil
+	}
+	for _, options := range g.standing {
+		if _, listed := s.find(options.ID); listed || options.Idle != 0 {
+			continue
+		}
+		lease, leaseErr := s.ledger.Lease(ctx, options.ID)
+		if err = errors.Join(err, leaseErr); leaseErr == nil && !lease.Exists() {
+			g.triedAt, err = time.Now(), errors.Join(err, s.openStanding(ctx, g, options, false))
+		}
+	}
+	return err
 }
 
 // leads reports whether this node does the chores that one is enough for. Two doing them does no harm.
@@ -150,6 +170,8 @@ func (s *Server) sweepMove(ctx context.Context, key string, age time.Duration) e
 	switch {
 	case err != nil || !e.Exists():
 		return err
+	case move.State == ledger.Parked:
+		return nil
 	case move.State != ledger.Committed && age > moveStale:
 		return s.ledger.Forget(ctx, e)
 	case move.State != ledger.Committed:

@@ -177,12 +177,12 @@ func (s *Server) reserve(q seatRequest) (response, error) {
 	case q.Version != r.game.Version() && (q.Version != "" || q.Moving):
 		return response{}, outdated(q.Version, r.game.Version())
 	case q.Moving:
-		return response{}, r.reserve(q.Player, q.Spectator)
+		return response{}, r.reserve(q)
 	}
 	if err := r.game.admit(q.Player, r.Info(), q.Spectator); err != nil {
 		return response{}, err
 	}
-	if err := r.reserve(q.Player, q.Spectator); err != nil {
+	if err := r.reserve(q); err != nil {
 		return response{}, err
 	}
 	return r.ticket(q.Player)
@@ -200,8 +200,8 @@ func (g *hosted) admit(player string, room RoomInfo, spectator bool) error {
 	})
 }
 
-func (r *Room) reserve(player string, spectator bool) error {
-	switch err := r.seats.Reserve(mono.Now(), ticketLifetime, player, spectator); {
+func (r *Room) reserve(q seatRequest) error {
+	switch err := r.seats.Reserve(mono.Now(), ticketLifetime, q.Player, q.Spectator, q.Moving); {
 	case errors.Is(err, seats.ErrFull):
 		return refusef(http.StatusConflict, tickwire.Full, "%s", err)
 	case err != nil:

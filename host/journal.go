@@ -57,6 +57,12 @@ func (j *journal) isUnsaved() bool {
 	return j.unsaved
 }
 
+func (j *journal) isEmpty() bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return len(j.moves) == 0
+}
+
 func (j *journal) keys() (departures, arrivals []string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -111,7 +117,7 @@ func (j *journal) consult(ctx context.Context, r *Room, saved *ledger.Save) (dep
 		if err != nil {
 			return nil, nil, err
 		}
-		if move.State == ledger.Committed && !move.Departed {
+		if move.State != ledger.Aborted && !move.Departed {
 			parcel, err := r.unpack(key.Key, move)
 			if err != nil {
 				return nil, nil, err

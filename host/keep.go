@@ -13,10 +13,10 @@ import (
 )
 
 const (
-	// A saved room that crashes goes back to its save, so often in a row.
+	// maxCrashes in a row end a match.
 	maxCrashes = 3
-	// retryOpening is how long a room waits after a crash, or a failure to open.
-	retryOpening = 2 * time.Second
+	// retryOpening is how long a room waits after a failure to open, or a crash. That doubles with each in a row, so often.
+	retryOpening, maxDoublings = 2 * time.Second, 7
 )
 
 // ending says why a room stops.
@@ -54,6 +54,7 @@ func (r *Room) keep() {
 	e := r.watch()
 	r.stopping.Store(true)
 	r.seats.Close()
+	s.withdraw(r)
 	if r.err = r.stop(e); r.err != nil {
 		s.log.Error("a room did not close cleanly", "room", r.spec.ID, "error", r.err)
 	}
@@ -61,7 +62,6 @@ func (r *Room) keep() {
 	if delete(s.rooms, r.spec.ID); s.draining {
 		s.closeErr = errors.Join(s.closeErr, r.err)
 	}
-	s.publish(roomEntry+ledger.Slug(r.spec.ID), nil)
 	s.mu.Unlock()
 	nudge(s.changed)
 	s.log.Info("a room has closed", "room", r.spec.ID, "why", [...]string{"ended", "idle", "suspended", "superseded", "crashed"}[e.how])
@@ -90,7 +90,7 @@ func (r *Room) watch() ending {
 			return ending{how: crashed}
 		case <-saves:
 			saving.Reset(s.saveEvery)
-			r.survived = r.saveOrWarn() && mono.Now()-r.openedAt > time.Minute
+			r.saveOrWarn()
 		case <-r.wantSave:
 			r.saveOrWarn()
 		case <-looks:
@@ -105,9 +105,9 @@ func (r *Room) watch() ending {
 	}
 }
 
-func (r *Room) saveOrWarn() bool {
+func (r *Room) saveOrWarn() {
 	if r.file == nil {
-		return false
+		return
 	}
 	ctx, cancel := context.WithTimeout(r.server.life, savePatience)
 	defer cancel()
@@ -115,32 +115,34 @@ func (r *Room) saveOrWarn() bool {
 	if err != nil && !errors.Is(err, ErrClosed) {
 		r.server.log.Warn("a save has failed", "room", r.spec.ID, "error", err)
 	}
-	return err == nil
 }
 
 // stop saves the world if it should be, sees the players off, and gives up the lease.
 func (r *Room) stop(e ending) (err error) {
 	s := r.server
-	ctx, cancel := context.WithTimeout(s.life, savePatience)
-	defer cancel()
+	ctx := s.life // only its own closing makes a server give up on the store
 	why := farewell(tickwire.ServerClosed, e.detail)
 	switch {
 	case e.how == ended:
 		why.Reason = uint8(tickwire.Ended)
-	case e.how == superseded && r.file != nil, e.how == suspended && r.file != nil && len(s.heirs(r.spec.Game, "")) > 0:
+	case e.how == superseded && r.file != nil, e.how == suspended && r.file != nil && len(s.heirs(r.spec.Game)) > 0:
 		why = farewell(tickwire.Moved, "")
 	}
 	// Moves that are under way finish first.
 	r.keeping.Lock()
-	departures, arrivals := r.journal.keys()
 	switch {
 	case r.file == nil || e.how == crashed:
 	case e.how == superseded || r.unsound.Load():
-		_ = r.do(ctx, r.core.Freeze) // it fails only if the room has stopped
+		_ = r.do(ctx, r.freeze) // it fails only if the room has stopped
 	case e.how != ended:
 		err = r.save(ctx, true)
-	case len(departures)+len(arrivals) > 0: // they must be marked as done before the save goes
-		err = r.save(ctx, false)
+	case !r.journal.isEmpty(): // moves must be marked as done before the save goes
+		err = s.retry(func(err error) bool { return isFinal(err) || errors.Is(err, ErrClosed) }, func(context.Context) error {
+			if err := r.save(ctx, false); err != nil || r.journal.isEmpty() {
+				return err
+			}
+			return errors.New("a move could not be marked as saved")
+		})
 	}
 	r.unsound.Store(true)
 	r.keeping.Unlock()
@@ -149,7 +151,7 @@ func (r *Room) stop(e ending) (err error) {
 	r.reportCrash()
 	r.stays.wait(storePatience)
 	if e.how == ended && r.file != nil && err == nil {
-		err = r.file.Delete(ctx, r.spec)
+		err = s.retry(isFinal, func(ctx context.Context) error { return r.file.Delete(ctx, r.spec) })
 	}
 	return errors.Join(err, r.release(e.how))
 }
@@ -172,16 +174,21 @@ func (r *Room) release(how outcome) error {
 	if !r.leased() {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(s.life, storePatience)
-	defer cancel()
-	return s.ledger.Release(ctx, r.spec.ID, r.run, func(lease *ledger.Lease) bool {
-		if lease.Room = r.current(); r.survived || how != crashed {
+	change := func(lease *ledger.Lease) bool {
+		if lease.Room, lease.NotBefore = r.current(), 0; r.loop.Err() == nil || mono.Now()-r.openedAt > time.Minute {
 			lease.Crashes = 0
 		}
-		if lease.NotBefore = 0; how == crashed {
-			lease.Crashes++
-			lease.NotBefore = time.Now().Add(retryOpening).UnixMilli()
+		if err := r.loop.Err(); err != nil && how != ended {
+			return crash(lease, errors.Is(err, realtime.ErrStuck))
 		}
-		return r.file != nil && how >= suspended && lease.Crashes < maxCrashes
-	})
+		return r.file != nil && how >= suspended
+	}
+	return s.retry(isUnreadable, func(ctx context.Context) error { return s.ledger.Release(ctx, r.spec.ID, r.run, change) })
+}
+
+// crash notes one in a lease, and reports whether that is to be kept.
+func crash(lease *ledger.Lease, stuck bool) bool {
+	lease.NotBefore = time.Now().Add(retryOpening << min(lease.Crashes, maxDoublings)).UnixMilli()
+	lease.Crashes, lease.Halted = lease.Crashes+1, stuck
+	return lease.Room.Named || !stuck && lease.Crashes < maxCrashes
 }

@@ -24,7 +24,8 @@ func (s *Server) match(ctx context.Context, w wish) (response, error) {
 		return response{}, err
 	}
 	for candidates := append(first, s.candidates(w)...); ctx.Err() == nil; candidates = s.candidates(w) {
-		if len(candidates) == 0 {
+		made := len(candidates) == 0
+		if made {
 			room, err := s.askForMatch(ctx, w)
 			if errors.Is(err, errNoCreating) {
 				err = full
@@ -36,8 +37,11 @@ func (s *Server) match(ctx context.Context, w wish) (response, error) {
 		}
 		for _, room := range candidates {
 			seat, err := s.reserveIn(ctx, room, w)
-			if w.Tried = append(w.Tried, room.ID); isFull(err) {
-				full = err
+			if w.Tried = append(w.Tried, room.ID); isUnsuitable(err) {
+				// Or one who is let into no room would have rooms made without end.
+				if full = err; made && !isFull(err) {
+					return seat, err
+				}
 			} else if room.ID == w.Game || !errors.Is(err, errNotHere) && !errors.Is(err, errUnsure) {
 				// A main room that is changing nodes is waited for, or the players would split.
 				return seat, err
@@ -59,6 +63,8 @@ func (s *Server) firstChoices(ctx context.Context, w wish) (rooms []listing, err
 	if g := s.game(w.Game); !listed && g != nil && !g.NoMain && len(w.Properties) == 0 {
 		if main, err = s.locate(ctx, w.Game, search{version: w.Version, wake: true}); errors.Is(err, errNoRoom) {
 			err = errNotHere // the janitor will open it
+		} else if errors.Is(err, errCrashed) && g.Created != nil {
+			return rooms, nil
 		}
 	}
 	if err == nil && w.fits(main.RoomInfo) {
@@ -168,7 +174,12 @@ func (s *Server) createHere(ctx context.Context, w wish) (listing, error) {
 	options.Private, options.Capacity = options.Private || w.Private, cmp.Or(w.Capacity, options.Capacity)
 	options.Properties = map[string]string{}
 	maps.Copy(options.Properties, g.Created.Properties)
-	maps.Copy(options.Properties, w.Properties)
+	for name, value := range w.Properties {
+		if fixed, has := options.Properties[name]; has && fixed != value {
+			return listing{}, refusef(http.StatusBadRequest, tickwire.Refused, "a room that a player creates has the %s %q", name, fixed)
+		}
+		options.Properties[name] = value
+	}
 	spec, err := g.describe(options)
 	if err != nil {
 		return listing{}, refusef(http.StatusBadRequest, tickwire.Refused, "%s", err)
@@ -180,7 +191,7 @@ func (s *Server) createHere(ctx context.Context, w wish) (listing, error) {
 	if err := g.admit(w.Player, planned, false); err != nil {
 		return listing{}, err
 	}
-	r, err := s.open(ctx, g, spec, options.OnTick)
+	r, err := s.open(ctx, g, opening{Room: spec, onTick: options.OnTick})
 	if err != nil {
 		return listing{}, err
 	}
@@ -189,7 +200,7 @@ func (s *Server) createHere(ctx context.Context, w wish) (listing, error) {
 
 // search says how to look for a room by its id.
 type search struct {
-	// version is preferred, if the room has to be opened.
+	// version is preferred if the room has to be opened, and no node has its own.
 	version string
 	// wake opens a named room that was closed, and public overlooks a private one.
 	wake, public bool
@@ -219,13 +230,15 @@ func (s *Server) locate(ctx context.Context, id string, how search) (listing, er
 			return listing{RoomInfo: infoOf(spec, ""), NodeID: holder}, err
 		}
 	}
-	switch {
+	switch waits := time.Until(time.UnixMilli(lease.Value.NotBefore)); {
+	case lease.Value.Halted || waits > 2*retryOpening:
+		return listing{}, errCrashed
 	case !spec.Saved && lease.Value.Node != s.id:
 		return listing{}, errNoRoom
-	case !spec.Saved || time.Now().UnixMilli() < lease.Value.NotBefore:
+	case !spec.Saved || waits > 0:
 		return listing{}, errNotHere
 	}
-	return s.place(ctx, s.heirs(spec.Game, cmp.Or(how.version, spec.Version)), request{Open: &spec})
+	return s.place(ctx, s.heirs(spec.Game, spec.Version, how.version), request{Open: &opening{Room: spec}})
 }
 
 func (s *Server) locateCode(ctx context.Context, code, version string) (listing, error) {

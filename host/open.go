@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/tickwire/tickwire"
@@ -20,22 +22,40 @@ import (
 // startShare is how many times the stall limit a world may take to start, since it may load a level.
 const startShare = 12
 
-// Open opens a room on this node. One with an ID is restored from its save, if it has
-// one, and keeps that one's code and properties. It fails if the room is open on any node.
+// ErrElsewhere means that a room is open on another node.
+var ErrElsewhere = errors.New("the room is open on another node")
+
+// opening is a room to be opened.
+type opening struct {
+	Room ledger.Room
+	// Deliberate says that the game asks, and not a player or the janitor.
+	Deliberate bool
+	onTick     func(time.Duration)
+}
+
+// Open opens a room on this node. One with an ID is restored from its save, if it has one, and keeps
+// that one's code and properties. If it is open already, Open returns it as it is, or [ErrElsewhere].
 func (s *Server) Open(ctx context.Context, options RoomOptions) (*Room, error) {
 	g, spec, err := s.describe(options)
 	if err != nil {
 		return nil, err
 	}
-	r, err := s.open(ctx, g, spec, options.OnTick)
+	r, err := s.open(ctx, g, opening{spec, true, options.OnTick})
+	if _, held := errors.AsType[*ledger.HeldError](err); held {
+		if r, err = s.Room(spec.ID), nil; r == nil {
+			err = ErrElsewhere
+		} else if r.stopping.Load() || r.game != g {
+			err = errors.New("it is closing, or is of another game")
+		}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("open the room %q: %w", spec.ID, err)
 	}
 	return r, nil
 }
 
-// Create is Open on the least loaded node that has this version of the game. If
-// the room is open already it returns that, so every node may create a game's lasting rooms.
+// Create is Open on the least loaded node that has this version of the game, unless the room is open on any.
+// A refusal is also a [*tickwire.Disconnect], such as for [tickwire.Full].
 func (s *Server) Create(ctx context.Context, options RoomOptions) (RoomInfo, error) {
 	_, spec, err := s.describe(options)
 	if err != nil {
@@ -43,8 +63,9 @@ func (s *Server) Create(ctx context.Context, options RoomOptions) (RoomInfo, err
 	}
 	room, listed := s.find(spec.ID)
 	if !listed {
-		room, err = s.place(ctx, s.places(spec.Game, spec.Version), request{Open: &spec})
+		room, err = s.place(ctx, s.places(spec.Game, spec.Version), request{Open: &opening{Room: spec, Deliberate: true}})
 	}
+	room.Properties = maps.Clone(room.Properties)
 	return room.RoomInfo, err
 }
 
@@ -58,23 +79,21 @@ func (s *Server) describe(options RoomOptions) (*hosted, ledger.Room, error) {
 }
 
 // openHere is for a room that another node, or an earlier one, has described. It says where the room then is.
-func (s *Server) openHere(ctx context.Context, spec ledger.Room) (listing, error) {
-	g := s.game(spec.Game)
+func (s *Server) openHere(ctx context.Context, o opening) (_ listing, err error) {
+	g := s.game(o.Room.Game)
 	if g == nil {
 		return listing{}, errNotHere
 	}
-	var onTick func(time.Duration)
-	var err error
-	if spec.ID == g.Name() && !g.NoMain {
-		spec, err = g.describe(g.Main)
-		onTick = g.Main.OnTick
+	if at := slices.IndexFunc(g.standing, func(own RoomOptions) bool { return own.ID == o.Room.ID }); at >= 0 {
+		if o.Room, err = g.describe(g.standing[at]); err != nil {
+			return listing{}, err
+		}
+		o.onTick = g.standing[at].OnTick
 	}
-	if err != nil {
-		return listing{}, err
-	}
-	spec.Version, spec.Capacity = g.Version(), min(spec.Capacity, g.MaxPlayers)
+	o.Room.Version, o.Room.Capacity = g.Version(), min(o.Room.Capacity, g.MaxPlayers)
+	spec := o.Room
 	// Whoever asked may give up, but a large world would then never open.
-	r, err := s.open(context.WithoutCancel(ctx), g, spec, onTick)
+	r, err := s.open(context.WithoutCancel(ctx), g, o)
 	if held, ok := errors.AsType[*ledger.HeldError](err); ok {
 		if room, listed := s.find(spec.ID); listed {
 			return room, nil
@@ -86,7 +105,8 @@ func (s *Server) openHere(ctx context.Context, spec ledger.Room) (listing, error
 	return r.response().Room, nil
 }
 
-func (s *Server) open(ctx context.Context, g *hosted, spec ledger.Room, onTick func(time.Duration)) (*Room, error) {
+func (s *Server) open(ctx context.Context, g *hosted, o opening) (*Room, error) {
+	spec := o.Room
 	ctx, cancel := context.WithTimeout(ctx, savePatience)
 	defer cancel()
 	defer context.AfterFunc(s.life, cancel)()
@@ -102,18 +122,21 @@ func (s *Server) open(ctx context.Context, g *hosted, spec ledger.Room, onTick f
 		server: s, game: g, spec: spec, run: ledger.NewID(), started: make(chan struct{}), halted: make(chan struct{}),
 		wantSave: make(chan struct{}, 1), endings: make(chan ending, 1), done: make(chan struct{}),
 	}
-	var before *ledger.Lease
+	var claimed ledger.Claimed
 	if r.leased() {
 		// This node's own lease, of a room that it does not have, is left over.
-		before, err = s.ledger.Claim(ctx, ledger.Lease{Room: spec, Node: s.id, Run: r.run}, func(node string) (bool, error) {
+		claimed, err = s.ledger.Claim(ctx, ledger.Lease{Room: spec, Node: s.id, Run: r.run}, o.Deliberate, func(node string) (bool, error) {
 			alive, err := s.alive(ctx, node)
 			return alive && node != s.id, err
 		})
 	}
-	if claimed := err == nil; claimed {
-		if err = r.start(ctx, onTick); err != nil {
-			r.abort(before, err)
-		}
+	if errors.Is(err, ledger.ErrHalted) {
+		err = errCrashed
+	} else if err == nil {
+		err = r.start(ctx, o.onTick)
+	}
+	if err != nil {
+		r.abort(claimed, err)
 	}
 	return s.finishOpening(r, err)
 }
@@ -213,26 +236,30 @@ func (r *Room) makeWorld(from *driver.Restore) error {
 }
 
 // abort undoes a start that has failed.
-func (r *Room) abort(before *ledger.Lease, cause error) {
+func (r *Room) abort(claimed ledger.Claimed, cause error) {
 	s := r.server
-	if close(r.halted); r.leased() {
-		ctx, cancel := context.WithTimeout(s.life, storePatience)
-		defer cancel()
-		_, panicked := errors.AsType[*realtime.Panic](cause)
-		err := s.ledger.Release(ctx, r.spec.ID, r.run, func(lease *ledger.Lease) bool {
+	p, panicked := errors.AsType[*realtime.Panic](cause)
+	if close(r.halted); panicked {
+		s.log.Error("a room has crashed", "room", r.spec.ID, "error", cause, "stack", string(p.Stack))
+	}
+	if !claimed.Written {
+		return
+	}
+	release := func(ctx context.Context) error {
+		return s.ledger.Release(ctx, r.spec.ID, r.run, func(lease *ledger.Lease) bool {
+			lease.Room = cmp.Or(claimed.Before, lease).Room
+			if stuck := errors.Is(cause, realtime.ErrStuck); stuck || panicked && claimed.Before != nil {
+				return crash(lease, stuck)
+			}
 			// Another try, or another build, may get further; but none with a damaged save.
 			lease.NotBefore = time.Now().Add(retryOpening).UnixMilli()
-			if panicked || errors.Is(cause, realtime.ErrStuck) {
-				lease.Crashes++
-			}
-			lease.Room = cmp.Or(before, lease).Room
-			return before != nil && lease.Crashes < maxCrashes && !errors.Is(cause, save.ErrDamaged)
+			return claimed.Before != nil && !errors.Is(cause, save.ErrDamaged)
 		})
-		if err != nil {
-			s.log.Warn("a lease could not be given up", "room", r.spec.ID, "error", err)
-		}
 	}
-	if p, panicked := errors.AsType[*realtime.Panic](cause); panicked {
-		s.log.Error("a room has crashed", "room", r.spec.ID, "error", cause, "stack", string(p.Stack))
+	ctx, cancel := context.WithTimeout(s.life, storePatience)
+	defer cancel()
+	if release(ctx) != nil {
+		// A lease that names a live node would keep the room closed for good.
+		s.work.start(func() { _ = s.retry(isUnreadable, release) }) // it logs its failures
 	}
 }

@@ -87,11 +87,13 @@ type Hosting struct {
 	Main RoomOptions
 	// NoMain leaves that room out.
 	NoMain bool
+	// Places are more rooms like the main one, each with an ID. A node opens those that no other has when it starts.
+	Places []RoomOptions
 	// Created, if set, lets players create rooms like this, and has a join that finds
-	// no seat create one. Players may lower its capacity, make it private, and add properties.
+	// no seat create one. Players may lower its capacity, make it private, and add properties but change none.
 	Created *RoomOptions
 	// Admit may refuse a player who asks for a seat, with an error that they are shown. For a room that
-	// they would create, it is asked first with no ID. It is called on many goroutines.
+	// they would create, it is asked first with no ID. It is not asked about a move, and is called on many goroutines.
 	Admit func(player string, room RoomInfo, spectator bool) error
 	// OnResult gets what a game gives to [tickwire.Room.Report], on a goroutine of its own.
 	OnResult func(room RoomInfo, result any)
@@ -99,7 +101,7 @@ type Hosting struct {
 
 // RoomOptions describes a room.
 type RoomOptions struct {
-	// Game is the name of one of the server's. The default is the first.
+	// Game is the name of one of the server's, for Open and Create. The default is the first.
 	Game string
 	// ID names a place that lasts, such as a level of a shared world: up to 128 bytes of
 	// printable text. The default, a random id, is for a match.
@@ -115,8 +117,8 @@ type RoomOptions struct {
 	// Idle is how long the room may be empty. Then a match ends, by default after 30 seconds. One with
 	// an ID by default stays open; otherwise it is saved and closed, until someone joins it.
 	Idle time.Duration
-	// OnTick hears how long after it was due each tick had been sent, on the
-	// tick's goroutine. It does not go with the room to another node.
+	// OnTick hears how long after it was due each tick had been sent, on the tick's
+	// goroutine. Only for the main room and places does it hold after the room has been resumed.
 	OnTick func(took time.Duration)
 }
 

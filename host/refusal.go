@@ -24,6 +24,17 @@ func (r *refusal) Is(other error) bool {
 	return ok && *o == *r
 }
 
+// As lets a game tell refusals apart, as a client does.
+func (r *refusal) As(target any) bool {
+	why, ok := target.(**tickwire.Disconnect)
+	if ok {
+		*why = &tickwire.Disconnect{Reason: r.Reason, Detail: r.Why}
+	}
+	return ok
+}
+
+func (r *refusal) temporary() bool { return r.Status == http.StatusServiceUnavailable }
+
 func (r *refusal) farewell() driver.Farewell { return farewell(r.Reason, r.Why) }
 
 func farewell(reason tickwire.Reason, detail string) driver.Farewell {
@@ -41,6 +52,7 @@ var (
 	errDraining   = &refusal{http.StatusServiceUnavailable, tickwire.ServerClosed, "the server is shutting down"}
 	errCrowded    = &refusal{http.StatusServiceUnavailable, tickwire.Full, "the server has no space for another room"}
 	errUnsure     = &refusal{http.StatusServiceUnavailable, tickwire.ServerClosed, "the cluster cannot be reached; try again"}
+	errCrashed    = &refusal{http.StatusInternalServerError, tickwire.Crashed, "the room is closed, since its code has failed"}
 	errUnreadable = &refusal{http.StatusInternalServerError, tickwire.Refused, "what the server has stored cannot be opened; its log says why"}
 )
 
@@ -57,7 +69,13 @@ func (s *Server) refusalFor(err error) *refusal {
 	return &refusal{http.StatusServiceUnavailable, tickwire.ServerClosed, "the server cannot do that now; try again"}
 }
 
+// isUnsuitable reports whether a room has said no to a player, and another might say yes.
+func isUnsuitable(err error) bool {
+	r, ok := errors.AsType[*refusal](err)
+	return ok && (r.Reason == tickwire.Full && !r.temporary() || r.Status == http.StatusForbidden)
+}
+
 func isFull(err error) bool {
 	r, ok := errors.AsType[*refusal](err)
-	return ok && r.Reason == tickwire.Full && r.Status != http.StatusServiceUnavailable
+	return ok && r.Reason == tickwire.Full
 }

@@ -109,10 +109,8 @@ func (s *Server) readmit(q rejoinRequest) (response, error) {
 	case had.Build != proof.Build(r.game.Name(), r.game.Version()):
 		return response{}, refusef(http.StatusConflict, tickwire.Incompatible, "the room now runs version %q; update the game", r.game.Version())
 	case awaited && (same || restored || q.Moved):
-	case restored && !taken && mono.Now()-r.openedAt < lateJoiners:
-		if err := r.reserve(had.Player, had.Spectator); err != nil {
-			return response{}, err
-		}
+	case had.Run == r.cutShort && !taken && mono.Now()-r.openedAt < lateJoiners:
+		return s.reserve(seatRequest{Player: had.Player, Room: q.Room, Game: r.game.Name(), Spectator: had.Spectator})
 	default:
 		return response{}, errSeatGone
 	}

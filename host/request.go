@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire"
-	"github.com/tickwire/tickwire/internal/ledger"
 	"github.com/tickwire/tickwire/internal/proof"
 )
 
@@ -27,7 +26,7 @@ type request struct {
 	Match  *wish `json:",omitempty"`
 	Create *wish `json:",omitempty"`
 	// Open opens a room as it is described, from its save if it has one.
-	Open    *ledger.Room    `json:",omitempty"`
+	Open    *opening        `json:",omitempty"`
 	Collect *collectRequest `json:",omitempty"`
 	Evict   *evictRequest   `json:",omitempty"`
 }

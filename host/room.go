@@ -25,6 +25,8 @@ type Room struct {
 	run      string
 	runs     []string
 	openedAt time.Duration
+	// cutShort is the last run, if players may have joined it after its save.
+	cutShort string
 
 	seats      *seats.Book
 	properties atomic.Pointer[map[string]string]
@@ -45,13 +47,12 @@ type Room struct {
 	// unsound is set, under keeping, once the world must not be saved again.
 	unsound  atomic.Bool
 	wantSave chan struct{}
-	// survived is set once it has run from one periodic save to the next.
-	survived bool
 
-	stopping atomic.Bool
-	endings  chan ending
-	done     chan struct{}
-	err      error
+	// frozen is set once the game's hooks run no more.
+	stopping, frozen atomic.Bool
+	endings          chan ending
+	done             chan struct{}
+	err              error
 }
 
 func infoOf(spec ledger.Room, node string) RoomInfo {
@@ -104,6 +105,11 @@ func (r *Room) Look(run func(w *tickwire.World)) error {
 // Game returns the room's.
 func (r *Room) Game() *tickwire.Game { return r.game.Game }
 
+func (r *Room) freeze() {
+	r.frozen.Store(true)
+	r.core.Freeze()
+}
+
 func (r *Room) do(ctx context.Context, run func()) error {
 	if <-r.started; r.loop == nil {
 		return ErrClosed
@@ -133,7 +139,7 @@ func (r *Room) Join(ctx context.Context, player string) (*tickwire.Client, error
 	return client.(*tickwire.Client), nil
 }
 
-// Close ends the room for good, as [tickwire.Room.Close] does, and waits until its players have gone.
+// Close ends the room for good, as [tickwire.Room.Close] does, and waits until its players and its save have gone.
 func (r *Room) Close(detail string) error {
 	r.end(ending{ended, detail})
 	<-r.done

@@ -158,7 +158,7 @@ func TestRoomsEnd(t *testing.T) {
 		t.Errorf("the result is %q", got)
 	}
 	quitter.Close()
-	eventually(t, "both rooms had gone", func() bool { return len(n.Rooms()) == 0 })
+	eventually(t, "both rooms had gone", func() bool { return n.Room(winner.RoomID()) == nil && n.Room(quitter.RoomID()) == nil })
 	for _, folder := range []string{"saves/", "leases/"} {
 		if keys, err := kept.List(t.Context(), folder); len(keys) > 0 || err != nil {
 			t.Errorf("the store has %v, %v", keys, err)

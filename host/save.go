@@ -36,19 +36,25 @@ func (r *Room) save(ctx context.Context, last bool) error {
 	var world *snapshot.World
 	var saved ledger.Save
 	if err := r.do(ctx, func() {
-		if world, saved = r.core.Snapshot(), r.envelope(); last {
-			r.core.Freeze()
+		world, saved = r.core.Snapshot(), r.envelope()
+		for _, p := range world.Players {
+			if st := r.core.Seat(p.ID).Stay().(*stay); st.held != nil {
+				saved.Seats[p.ID] = st.token
+			}
+		}
+		if saved.Final = last; last {
+			r.freeze()
 		}
 	}); err != nil {
 		return err
 	}
 	var err error
 	if saved.World, err = encode(r.game.World, world); err == nil {
-		err = r.file.Write(ctx, saved)
+		err = r.write(ctx, saved)
 		// There will be no next save to make up for the last.
 		for last && err != nil && !isFinal(err) && pause(ctx, janitorGap) {
 			r.server.log.Warn("a room's last save has failed, and is tried again", "room", r.spec.ID, "error", err)
-			err = r.file.Write(ctx, saved)
+			err = r.write(ctx, saved)
 		}
 	}
 	if errors.Is(err, ledger.ErrSuperseded) {
@@ -66,8 +72,14 @@ func (r *Room) save(ctx context.Context, last bool) error {
 	return nil
 }
 
+func (r *Room) write(ctx context.Context, saved ledger.Save) error {
+	ctx, cancel := context.WithTimeout(ctx, savePatience)
+	defer cancel()
+	return r.file.Write(ctx, saved)
+}
+
 func (r *Room) envelope() ledger.Save {
-	saved := ledger.Save{Room: r.current(), Locked: r.seats.Count(mono.Now()).Locked, Runs: r.runs}
+	saved := ledger.Save{Room: r.current(), Locked: r.seats.Count(mono.Now()).Locked, Runs: r.runs, Seats: map[string]string{}}
 	saved.Departures, saved.Arrivals = r.journal.keys()
 	return saved
 }
@@ -110,7 +122,7 @@ func (r *Room) readSave(ctx context.Context) (from restored, err error) {
 	}
 	from = restored{world: &driver.Restore{World: world}, locked: saved.Locked}
 	if from.world.Departed, from.arrivals, err = r.journal.consult(ctx, r, saved); err == nil {
-		err = r.preload(ctx, world.Players)
+		err = r.preload(ctx, world.Players, saved.Seats)
 	}
 	return from, err
 }
@@ -135,30 +147,36 @@ func (r *Room) takeOver(ctx context.Context, saved *ledger.Save) (*snapshot.Worl
 		r.spec.Code = saved.Room.Code
 	}
 	r.spec.Properties = saved.Room.Properties
+	if r.cutShort = ""; !saved.Final && len(saved.Runs) > 0 {
+		r.cutShort = saved.Runs[len(saved.Runs)-1]
+	}
 	r.runs = append(slices.Clone(saved.Runs[max(len(saved.Runs)-keptRuns, 0):]), r.run)
-	saved.Runs, saved.Room.ID, saved.Room.Code = r.runs, r.spec.ID, r.spec.Code
+	saved.Final, saved.Runs, saved.Room.ID, saved.Room.Code = false, r.runs, r.spec.ID, r.spec.Code
 	return world, r.file.Fence(ctx, *saved)
 }
 
 // preload gets the records of a save's players, since the game's hooks may want them at any time.
-func (r *Room) preload(ctx context.Context, players []snapshot.Player) error {
+func (r *Room) preload(ctx context.Context, players []snapshot.Player, tokens map[string]string) error {
 	const atOnce = 16
 	var loading sync.WaitGroup
 	turn := make(chan struct{}, atOnce)
 	r.preloaded = map[string]*stay{}
 	for _, p := range players {
 		st := r.newStay(p.ID)
-		r.preloaded[p.ID] = st
+		st.token, r.preloaded[p.ID] = tokens[p.ID], st
 		turn <- struct{}{}
 		loading.Go(func() {
-			st.err = st.load(ctx, true)
+			if st.err = st.load(ctx, true); st.err == nil {
+				st.err = r.server.checkBan(ctx, p.ID)
+			}
 			r.stays.start(st.keep)
 			<-turn
 		})
 	}
 	loading.Wait()
 	for _, st := range r.preloaded {
-		if st.err != nil && !errors.Is(st.err, errPlayingElsewhere) && !isUnreadable(st.err) {
+		// The rest are seen off as the room starts.
+		if no, refused := errors.AsType[*refusal](st.err); st.err != nil && !isUnreadable(st.err) && (!refused || no.temporary()) {
 			return st.err
 		}
 	}

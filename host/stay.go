@@ -1,10 +1,12 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/driver"
@@ -17,7 +19,9 @@ import (
 type stay struct {
 	room       *Room
 	id, player string
-	seat       driver.Seat
+	// token is the Seat of its hold on the records.
+	token string
+	seat  driver.Seat
 	// admitted is closed once the core has been told yes, or no with err.
 	admitted chan struct{}
 	err      error
@@ -25,6 +29,8 @@ type stay struct {
 	held     *ledger.HeldRecords
 	changed  chan struct{}
 	done     chan struct{}
+
+	suspended atomic.Bool
 
 	mu      sync.Mutex
 	pending *snapshot.World
@@ -73,7 +79,8 @@ func (st *stay) tellCore() {
 	st.loaded = nil
 }
 
-// load claims the player's records. A room that is being restored leaves them to another that has them.
+// load claims the player's records. For a seat in a save it fails if they have left that since, as they
+// have then been seen off once already; and their records are only read.
 func (st *stay) load(ctx context.Context, restoring bool) (err error) {
 	r, s := st.room, st.room.server
 	if len(r.game.Records.Columns) == 0 {
@@ -82,24 +89,47 @@ func (st *stay) load(ctx context.Context, restoring bool) (err error) {
 	s.mu.Lock()
 	s.stays[st.id] = st
 	s.mu.Unlock()
-	free := func(holder ledger.Holder) error {
-		if alive, err := s.alive(ctx, holder.Node); err != nil || !alive {
-			return err
-		}
-		_, err := s.ask(ctx, holder.Node, request{Evict: &evictRequest{Stay: holder.Stay, Restoring: restoring, Room: r.spec.ID}})
-		return err
-	}
-	st.held, err = s.ledger.ClaimRecords(ctx, r.game.Name(), st.player, ledger.Holder{Node: s.id, Room: r.spec.ID, Stay: st.id}, free, func(values []byte) (err error) {
+	check := func(values []byte) (lossy bool, err error) {
 		var dropped []string
 		if len(values) > 0 {
 			st.loaded, dropped, err = decode(r.game.Records, values)
 		}
 		if len(dropped) > 0 {
-			s.log.Warn("the game has no place for a part of a player's records", "player", st.player, "dropped", dropped)
+			s.log.Warn("the game has no place for a part of a player's records, so a copy is kept", "player", st.player, "dropped", dropped)
 		}
-		return err
+		return len(dropped) > 0, err
+	}
+	saved := st.token
+	st.token = cmp.Or(saved, st.id)
+	own := ledger.Holder{Node: s.id, Room: r.spec.ID, Stay: st.id, Seat: st.token}
+	st.held, err = s.ledger.ClaimRecords(ctx, r.game.Name(), st.player, own, check, func(e *ledger.Entry[ledger.Records]) error {
+		switch holder := e.Value.Holder; {
+		case saved != "" && e.Exists() && holder.Seat != saved:
+			return errPlayingElsewhere
+		case holder == ledger.Holder{}:
+			return nil
+		default:
+			return st.free(ctx, holder, restoring)
+		}
 	})
 	return err
+}
+
+// free has another stay let go of the player's records.
+func (st *stay) free(ctx context.Context, holder ledger.Holder, restoring bool) error {
+	r, s := st.room, st.room.server
+	alive, err := s.alive(ctx, holder.Node)
+	if alive {
+		_, err = s.ask(ctx, holder.Node, request{Evict: &evictRequest{Stay: holder.Stay, Restoring: restoring, Room: r.spec.ID}})
+	}
+	if err != nil || restoring || holder.Room == r.spec.ID {
+		return err
+	}
+	// A room that waits to be resumed has yet to see the player off. Once it runs, it is the holder, and is asked.
+	if _, err = s.locate(ctx, holder.Room, search{}); errors.Is(err, errNotHere) || errors.Is(err, errUnsure) {
+		return err
+	}
+	return nil
 }
 
 type evictRequest struct {
@@ -152,6 +182,7 @@ func (st *stay) Leave(why error) {
 	st.mu.Lock()
 	defer st.mu.Unlock()
 	if !st.left {
+		st.suspended.Store(st.room.spec.Saved && (st.room.frozen.Load() || errors.Is(why, ErrClosed)))
 		st.room.server.log.Debug("a player has left", "room", st.room.spec.ID, "player", st.player, "why", why)
 	}
 	st.left = true
@@ -188,8 +219,10 @@ func (st *stay) keep() {
 				s.log.Error("a player's records cannot be encoded", "player", st.player, "error", err)
 			}
 		}
+		// One who is still in the room's save keeps their hold, for its next run.
 		written = pending
-		err = s.retry(isFinal, func(ctx context.Context) error { return st.held.Write(ctx, values, left) })
+		release := left && !st.suspended.Load()
+		err = s.retry(isFinal, func(ctx context.Context) error { return st.held.Write(ctx, values, release) })
 		if err != nil {
 			if values != nil {
 				s.log.Error("a change to a player's records may be lost", "player", st.player, "error", err)

@@ -42,7 +42,7 @@ func (n *Network) Join(player string) (*Client, error) { return n.JoinWith(n.gam
 
 // Spectate is Join for a spectator. The room takes as many of them as players.
 func (n *Network) Spectate(player string) (*Client, error) {
-	if err := n.seats.Reserve(n.now, joinTimeout, player, true); err != nil {
+	if err := n.seats.Reserve(n.now, joinTimeout, player, true, false); err != nil {
 		return nil, err
 	}
 	return n.Join(player)

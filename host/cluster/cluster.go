@@ -16,6 +16,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
+	"github.com/tickwire/tickwire/host"
 	"github.com/tickwire/tickwire/internal/mesh"
 )
 
@@ -41,7 +42,7 @@ type Options struct {
 
 // Connect returns what [host.Options] takes as its Cluster. It fails if NATS cannot be
 // used now. Once it has returned, it reconnects for as long as it takes.
-func Connect(ctx context.Context, options Options) (*mesh.Cluster, error) {
+func Connect(ctx context.Context, options Options) (*host.Cluster, error) {
 	to, err := options.target()
 	if err != nil {
 		return nil, err

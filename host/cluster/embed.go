@@ -15,6 +15,7 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 
+	"github.com/tickwire/tickwire/host"
 	"github.com/tickwire/tickwire/internal/dirlock"
 	"github.com/tickwire/tickwire/internal/mesh"
 )
@@ -38,7 +39,7 @@ type EmbedOptions struct {
 
 // Embedded is a NATS server inside this process. It syncs each write to disk before acknowledging it.
 type Embedded struct {
-	cluster *mesh.Cluster
+	cluster *host.Cluster
 	url     string
 	undo    []func() error
 	close   func() error
@@ -60,7 +61,7 @@ func Embed(ctx context.Context, options EmbedOptions) (*Embedded, error) {
 }
 
 // Cluster returns this process's own connection, which [host.Options] takes.
-func (e *Embedded) Cluster() *mesh.Cluster { return e.cluster }
+func (e *Embedded) Cluster() *host.Cluster { return e.cluster }
 
 // URL returns where the server listens, without the token, or "" if it does not.
 func (e *Embedded) URL() string { return e.url }

@@ -122,4 +122,8 @@ type Note[E any] struct {
 var (
 	CatalogOf func(game any) (*Catalog, error)
 	EditorOf  func(world any) any
+	// AddCheck adds what looks for mistakes once the declarations have ended. It may use the game.
+	AddCheck func(game any, check func() error)
+	// AddStart is OnStart for a function whose error keeps the world from starting.
+	AddStart func(game any, start func(world any) error)
 )

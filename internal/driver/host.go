@@ -47,6 +47,7 @@ type Seat interface {
 	// Admit gives the player their records, which may be nil.
 	Admit(records *snapshot.World)
 	Dismiss(why Farewell)
+	Stay() Stay
 	// Depart takes what the player owns out of the world, or returns nil if they have left.
 	Depart() (parcel *snapshot.World)
 	// Arrive puts a parcel in the world, and reports whether the seat is still there and admitted.

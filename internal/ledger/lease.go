@@ -25,10 +25,15 @@ type Lease struct {
 	// Crashes counts those in a row, and NotBefore, in Unix milliseconds, is when to try again.
 	Crashes   int
 	NotBefore int64
+	// Halted is set after its code did not return. That costs a node, so it is not opened again unasked.
+	Halted bool
 }
 
 // ErrSuperseded means that another run has taken over.
 var ErrSuperseded = errors.New("another node has taken over")
+
+// ErrHalted means that a room is not to be opened unasked.
+var ErrHalted = errors.New("the room has crashed")
 
 // HeldError means that a live node runs the room.
 type HeldError struct{ Node string }
@@ -56,10 +61,21 @@ func (l Ledger) Leases(ctx context.Context, skip func(slug string) bool) (found 
 	return found, err
 }
 
-// Claim takes a room's lease unless holds says that its node still does, and returns the one before, if any.
-func (l Ledger) Claim(ctx context.Context, lease Lease, holds func(node string) (bool, error)) (before *Lease, err error) {
+// Claimed is what came of a claim.
+type Claimed struct {
+	// Before is the lease that was there, if any.
+	Before *Lease
+	// Written is set if the new one may be in the store, even after an error.
+	Written bool
+}
+
+// Claim takes a room's lease unless holds says that its node still does. Only a deliberate one takes a halted room's.
+func (l Ledger) Claim(ctx context.Context, lease Lease, deliberate bool, holds func(node string) (bool, error)) (c Claimed, err error) {
 	_, err = update(ctx, l, leases+Slug(lease.Room.ID), func(e *Entry[Lease]) (action, error) {
-		if before = nil; e.Value.Node != "" {
+		if c = (Claimed{}); e.Value.Halted && !deliberate {
+			return leave, ErrHalted
+		}
+		if e.Value.Node != "" {
 			if held, err := holds(e.Value.Node); err != nil {
 				return leave, err
 			} else if held {
@@ -67,12 +83,12 @@ func (l Ledger) Claim(ctx context.Context, lease Lease, holds func(node string) 
 			}
 		}
 		if e.Exists() {
-			before, lease.Crashes = new(e.Value), e.Value.Crashes
+			c.Before, lease.Crashes = new(e.Value), e.Value.Crashes
 		}
-		e.Value = lease
+		e.Value, c.Written = lease, true
 		return put, nil
 	})
-	return before, err
+	return c, err
 }
 
 // Verify returns [ErrSuperseded] unless a run has a room's lease.

@@ -35,6 +35,8 @@ const (
 	Proposed State = iota
 	Committed
 	Aborted
+	// Parked is for one that has crashed both of its rooms. It is committed, and stays in the store.
+	Parked
 )
 
 const moves = "moves/"
@@ -76,7 +78,7 @@ func (l Ledger) Move(ctx context.Context, key string) (Entry[Move], error) {
 // Amend changes a committed move if change says so, and returns it as it then is.
 func (l Ledger) Amend(ctx context.Context, key string, change func(*Move) bool) (Entry[Move], error) {
 	return update(ctx, l, key, func(e *Entry[Move]) (action, error) {
-		if e.Exists() && e.Value.State == Committed && change(&e.Value) {
+		if (e.Value.State == Committed || e.Value.State == Parked) && change(&e.Value) {
 			return put, nil
 		}
 		return leave, nil

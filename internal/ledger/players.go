@@ -15,8 +15,8 @@ type Records struct {
 	Values []byte
 }
 
-// Holder is a stay in a room, or zero.
-type Holder struct{ Node, Room, Stay string }
+// Holder is a stay in a room, or zero once the player has left. Seat is the same through all the runs of a saved room.
+type Holder struct{ Node, Room, Stay, Seat string }
 
 // HeldRecords is a stay's hold. One goroutine at a time may use it.
 type HeldRecords struct {
@@ -25,18 +25,20 @@ type HeldRecords struct {
 	entry  Entry[Records]
 }
 
-// ClaimRecords takes a player's. Free returns once another holder has let go
-// or is dead, and check sees the values before anything is written.
-func (l Ledger) ClaimRecords(ctx context.Context, game, player string, holder Holder, free func(Holder) error, check func([]byte) error) (*HeldRecords, error) {
+// ClaimRecords takes a player's. Check sees the values first, and says whether a part of them
+// will be lost, so that a copy is kept. Free returns nil once they may be taken.
+func (l Ledger) ClaimRecords(ctx context.Context, game, player string, holder Holder, check func([]byte) (lossy bool, err error), free func(*Entry[Records]) error) (*HeldRecords, error) {
 	e, err := update(ctx, l, "records/"+Slug(game)+"/"+Slug(player), func(e *Entry[Records]) (action, error) {
-		if err := check(e.Value.Values); err != nil {
+		lossy, err := check(e.Value.Values)
+		if err != nil {
 			return leave, l.Unreadable(e.Key, err)
 		}
-		if e.Value.Holder != (Holder{}) {
-			// If that one writes on its way out, this write fails and all is read again.
-			if err := free(e.Value.Holder); err != nil {
-				return leave, err
-			}
+		// If another writes meanwhile, this write fails and all is read again.
+		if err = free(e); err == nil && lossy {
+			_, err = backup(ctx, l, e.Key, Records{Player: player, Values: e.Value.Values}, e.Value.Values)
+		}
+		if err != nil {
+			return leave, err
 		}
 		e.Value.Player, e.Value.Holder = player, holder
 		return put, nil

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"strings"
@@ -15,6 +16,9 @@ type Save struct {
 	Locked bool
 	// Runs are the last few that wrote it, the newest last.
 	Runs []string
+	// Final is set if no one joined after it. Seats has, by player, the Holder.Seat of their records.
+	Final bool
+	Seats map[string]string
 	// Departures and Arrivals have the keys of the moves that World reflects, until those say so themselves.
 	Departures, Arrivals []string
 	World                []byte
@@ -91,13 +95,15 @@ func (f *SaveFile) fenced(ctx context.Context, write func() error) error {
 
 // Backup keeps a copy of a save, of which the game has no place for some part, and returns its key.
 func (f *SaveFile) Backup(ctx context.Context, saved Save) (string, error) {
-	// It is sealed as a save, so that it can be put in one's place.
-	last := "first"
-	if len(saved.Runs) > 0 {
-		last = Slug(saved.Runs[0])
-	}
-	e := Entry[Save]{Key: fmt.Sprintf("saves/_before/%s-%s", Slug(f.room), last), Value: saved}
-	if err := e.write(ctx, f.ledger); !errors.Is(err, store.ErrConflict) {
+	return backup(ctx, f.ledger, f.entry.Key, saved, saved.World)
+}
+
+// backup seals a copy as the original is, so that it can be put in that one's place.
+func backup[T any](ctx context.Context, l Ledger, key string, value T, content []byte) (string, error) {
+	kind, name, _ := strings.Cut(key, "/")
+	sum := sha256.Sum256(content)
+	e := Entry[T]{Key: fmt.Sprintf("%s/_before/%s-%x", kind, name, sum[:8]), Value: value}
+	if err := e.write(ctx, l); !errors.Is(err, store.ErrConflict) {
 		return e.Key, err
 	}
 	return e.Key, nil

@@ -46,7 +46,9 @@ type Hub struct {
 	acceptor native.Acceptor
 	rooms    map[string]*Room
 	// ending rooms get no new clients, and retired has the counters of those that have ended.
-	ending    map[*Room]struct{}
+	ending map[*Room]struct{}
+	// phase is the share of a period at which the last room ticks.
+	phase     float64
 	retired   RoomStats
 	closed    bool
 	drainedAt time.Duration

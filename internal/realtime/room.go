@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -52,7 +53,7 @@ type Room struct {
 	stats       RoomStats // as last read
 
 	ticks, skipped, dropped uint64
-	drainedAt               time.Duration
+	firstDue, drainedAt     time.Duration
 	// read is the time spent draining since the last tick, and reading its mean.
 	read, reading time.Duration
 	stopAt        time.Duration
@@ -80,6 +81,13 @@ func (h *Hub) Open(name string, core driver.Server, observe func(time.Duration))
 	for i := range r.pool.outlets {
 		r.outlets = append(r.outlets, &r.pool.outlets[i])
 	}
+	// Rooms that tick at once would wait for each other. Steps of the golden ratio spread any number evenly.
+	const golden = 0.618033988749895
+	period := core.Period()
+	h.phase = math.Mod(h.phase+golden, 1)
+	if r.firstDue = r.drainedAt; len(h.rooms) > 0 {
+		r.firstDue += (time.Duration(h.phase*float64(period)) + period - r.drainedAt%period) % period
+	}
 	h.rooms[name] = r
 	go r.guard()
 	return r, nil
@@ -87,7 +95,7 @@ func (h *Hub) Open(name string, core driver.Server, observe func(time.Duration))
 
 func (r *Room) run() {
 	period := r.core.Period()
-	for due := mono.Now(); !r.pool.abandoned(); r.wakes.Add(1) {
+	for due := r.firstDue; !r.pool.abandoned(); r.wakes.Add(1) {
 		wake := min(due, r.drainedAt+r.hub.gap())
 		if r.reading > period/earlyShare && r.drainedAt < due-r.reading {
 			wake = min(wake, due-r.reading)

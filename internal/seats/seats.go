@@ -29,6 +29,8 @@ type Book struct {
 	mu    sync.Mutex
 	seats map[string]seat
 	count Count
+	// watchers says until when a spectator may have a ticket left, which must not get them a player's seat.
+	watchers map[string]time.Duration
 	// soonest is no later than the first end of a reservation.
 	soonest, freedAt time.Duration
 	closed           bool
@@ -41,7 +43,7 @@ type Count struct {
 }
 
 type seat struct {
-	spectator, taken bool
+	spectator, taken, fixed bool
 	// awaited is set while it is kept for someone who has not been connected to this room.
 	awaited bool
 	// until is when its reservation ends.
@@ -50,29 +52,44 @@ type seat struct {
 
 // New returns a book of so many seats of each sort.
 func New(players, spectators int) *Book {
-	return &Book{players: players, spectators: spectators, seats: map[string]seat{}}
+	return &Book{players: players, spectators: spectators, seats: map[string]seat{}, watchers: map[string]time.Duration{}}
 }
 
 // Capacity returns the seats for players.
 func (b *Book) Capacity() int { return b.players }
 
-// Reserve keeps a seat for a while. Someone who has one keeps that, of whichever sort.
-func (b *Book) Reserve(now, lifetime time.Duration, player string, spectator bool) error {
+// Reserve keeps a seat of a sort for a while. A fixed one cannot be changed for one of the other sort.
+func (b *Book) Reserve(now, lifetime time.Duration, player string, spectator, fixed bool) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	s, err := b.find(now, player, spectator)
-	if err == nil {
-		s.until, b.soonest = now+lifetime, min(b.soonest, now+lifetime)
-		b.seats[player] = s
+	b.expire(now)
+	s, has := b.seats[player]
+	switch {
+	case has && s.spectator != spectator && (s.taken || s.fixed):
+		return full("the player has a seat of the other sort there")
+	case has && s.spectator != spectator:
+		b.free(now, player, s)
+	case has && !s.taken && !spectator && b.count.Locked:
+		return full("the room is locked")
 	}
-	return err
+	s, err := b.find(now, player, spectator)
+	if err != nil {
+		return err
+	}
+	s.until, s.fixed, b.soonest = now+lifetime, s.fixed || fixed, min(b.soonest, now+lifetime)
+	if b.seats[player] = s; spectator {
+		b.watchers[player] = s.until
+	} else {
+		delete(b.watchers, player)
+	}
+	return nil
 }
 
 // Take gives a player the seat that they have, or else a free one.
 func (b *Book) Take(now time.Duration, player string) (spectator bool, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	s, err := b.find(now, player, false)
+	s, err := b.find(now, player, b.watchers[player] > now)
 	if err == nil {
 		s.taken, s.until = true, 0
 		b.seats[player] = s
@@ -117,7 +134,10 @@ func (b *Book) Await(player string, spectator bool) (isSpectator bool, err error
 		return false, ErrClosed
 	}
 	s, has := b.seats[player]
-	if !has {
+	if has && !s.taken {
+		*b.tally(s.spectator)--
+	}
+	if !s.taken {
 		s.spectator = spectator
 		*b.tally(spectator)++
 	}
@@ -144,12 +164,12 @@ func (b *Book) Status(player string) (taken, awaited bool) {
 }
 
 // Release gives up a seat that was taken. If the player has reserved it
-// since, as a page does that is reloaded, that still holds.
-func (b *Book) Release(now time.Duration, player string) {
+// since, as a page does that is reloaded, that still holds unless they were put out.
+func (b *Book) Release(now time.Duration, player string, putOut bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if s, has := b.seats[player]; s.until > now {
-		b.seats[player] = seat{spectator: s.spectator, until: s.until}
+	if s, has := b.seats[player]; s.until > now && !putOut {
+		b.seats[player] = seat{spectator: s.spectator, fixed: s.fixed, until: s.until}
 	} else if has {
 		b.free(now, player, s)
 	}
@@ -166,6 +186,13 @@ func (b *Book) expire(now time.Duration) {
 		return
 	}
 	b.soonest = math.MaxInt64
+	for player, until := range b.watchers {
+		if until > now {
+			b.soonest = min(b.soonest, until)
+		} else {
+			delete(b.watchers, player)
+		}
+	}
 	for player, s := range b.seats {
 		if s.until > now {
 			b.soonest = min(b.soonest, s.until)

@@ -30,7 +30,7 @@ func TestTheLimitHoldsAndAFreeSeatIsNeverRefused(t *testing.T) {
 			fits := count < capacity || sits[player] || until[player] > now
 			switch random.IntN(3) {
 			case 0:
-				if err = book.Reserve(now, lifetime, player, false); err == nil {
+				if err = book.Reserve(now, lifetime, player, false, false); err == nil {
 					until[player] = now + lifetime
 				}
 			case 1:
@@ -39,7 +39,7 @@ func TestTheLimitHoldsAndAFreeSeatIsNeverRefused(t *testing.T) {
 				}
 			default:
 				if fits = true; sits[player] {
-					book.Release(now, player)
+					book.Release(now, player, false)
 					sits[player] = false
 				}
 			}
@@ -52,7 +52,7 @@ func TestTheLimitHoldsAndAFreeSeatIsNeverRefused(t *testing.T) {
 
 func TestARoomClosesOnlyWhenItHasBeenEmpty(t *testing.T) {
 	book := seats.New(1, 0)
-	if err := book.Reserve(0, 10, "ann", false); err != nil {
+	if err := book.Reserve(0, 10, "ann", false, false); err != nil {
 		t.Fatal(err)
 	}
 	if book.CloseIfEmpty(9, 0) || book.CloseIfEmpty(14, 5) || !book.CloseIfEmpty(15, 5) {
@@ -60,5 +60,27 @@ func TestARoomClosesOnlyWhenItHasBeenEmpty(t *testing.T) {
 	}
 	if _, err := book.Await("bob", false); !errors.Is(err, seats.ErrClosed) {
 		t.Errorf("a closed book gave %v", err)
+	}
+}
+
+func TestNoOneGetsASeatOfASortThatTheyWereNotGiven(t *testing.T) {
+	book := seats.New(2, 2)
+	_ = book.Reserve(0, 10, "eye", true, false)
+	for range 2 {
+		if spectator, err := book.Take(1, "eye"); !spectator || err != nil {
+			t.Errorf("a spectator's ticket gave %v, %v", spectator, err)
+		}
+		book.Release(1, "eye", false)
+	}
+	_ = book.Reserve(0, 10, "mover", true, false)
+	if err := book.Reserve(1, 10, "mover", false, true); err != nil || book.Reserve(2, 10, "mover", true, false) == nil {
+		t.Errorf("a move's seat gave %v, or could be changed", err)
+	}
+	_, _ = book.Take(2, "lout")
+	_ = book.Reserve(2, 10, "lout", false, false)
+	book.Lock(true)
+	book.Release(3, "lout", true)
+	if _, err := book.Take(4, "lout"); err == nil || book.Count(4) != (seats.Count{Players: 1, Locked: true}) {
+		t.Errorf("one who was put out got %v, with %+v", err, book.Count(4))
 	}
 }
