@@ -1,0 +1,192 @@
+// Package scenefile reads and writes the format that docs/scenes.md describes.
+//
+// Reading has three steps. Parse needs only the file; Compile checks it against a
+// game, once; and a Plan fills any number of worlds. Writing has two: Capture
+// copies a world between ticks, and Format takes its time elsewhere.
+package scenefile
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	version = 1
+
+	maxBytes    = 64 << 20
+	maxEntities = 250_000
+	// maxValues bounds a file's keys and values, with its aliases expanded. Each takes some 170 bytes while it is read.
+	maxValues = 10_000_000
+	// A file may grow by its aliases to aliasGrowth times its values, or to aliasFloor.
+	aliasGrowth, aliasFloor = 100, 100_000
+	maxNesting              = 100
+	// maxLineage bounds a chain of parents and holders.
+	maxLineage = 256
+)
+
+// File is a file whose syntax is sound.
+type File struct {
+	name string
+	root *yaml.Node
+}
+
+// Parse reads YAML or JSON. The name is for errors.
+func Parse(name string, data []byte) (*File, error) {
+	mistakes := &report{file: name}
+	if len(data) <= maxBytes {
+		data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // it replaces what it cannot decode
+	}
+	if err := checkSize(data); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if line := strayLine(data); line > 0 {
+		mistakes.addAt(line, "this is not UTF-8 text; save the file as UTF-8")
+		return nil, mistakes.err()
+	}
+	root := decode(joinSurrogates(data), mistakes)
+	if root != nil {
+		expansion := expansion{report: mistakes, anchors: map[*yaml.Node]extent{}}
+		expansion.check(root)
+	}
+	if err := mistakes.err(); err != nil {
+		return nil, err
+	}
+	return &File{name, root}, nil
+}
+
+// checkSize counts values by the marks that they need, since the parser has no limit of its own.
+func checkSize(data []byte) error {
+	if len(data) > maxBytes {
+		return fmt.Errorf("a scene may take at most %d MiB", maxBytes>>20)
+	}
+	values := 0
+	for i, b := range data {
+		switch b {
+		case ':', '?':
+			values += 2
+		case ',', '[', '{':
+			values++
+		case '-':
+			if i+1 == len(data) || data[i+1] <= ' ' || data[i+1] >= utf8.RuneSelf {
+				values++
+			}
+		}
+	}
+	if values > maxValues {
+		return fmt.Errorf("a scene may have at most %d keys and values", maxValues)
+	}
+	return nil
+}
+
+// strayLine returns the first line that is not UTF-8 text, or zero.
+func strayLine(data []byte) (number int) {
+	for line := range bytes.Lines(data) {
+		if number++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return number
+		}
+	}
+	return 0
+}
+
+var escapes = regexp.MustCompile(`\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..`)
+
+// joinSurrogates mends the one thing in JSON that YAML refuses: a character escaped as two halves.
+func joinSurrogates(data []byte) []byte {
+	if !bytes.Contains(data, []byte(`\u`)) || !json.Valid(data) {
+		return data
+	}
+	return escapes.ReplaceAllFunc(data, func(escape []byte) []byte {
+		var character string
+		if len(escape) == 2 || json.Unmarshal([]byte(`"`+string(escape)+`"`), &character) != nil {
+			return escape
+		}
+		return []byte(character)
+	})
+}
+
+var syntaxError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+
+// decode returns the one document that is not empty.
+func decode(data []byte, mistakes *report) (root *yaml.Node) {
+	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			if root == nil {
+				mistakes.addAt(1, "the file is empty; a scene starts with version: %d", version)
+			}
+			return root
+		case err != nil:
+			parts := syntaxError.FindStringSubmatch(err.Error())
+			line, _ := strconv.Atoi(parts[1])
+			mistakes.addAt(line, "this is not YAML or JSON: %.200s%s", parts[2], tabHint(data, line))
+			return nil
+		case len(document.Content) == 0 || isNull(document.Content[0]):
+		case root != nil:
+			mistakes.add(document.Content[0], "a second document starts here; a file holds one scene")
+			return nil
+		default:
+			root = document.Content[0]
+		}
+	}
+}
+
+// tabHint looks a line further too, as the parser may name the one before.
+func tabHint(data []byte, near int) string {
+	number := 0
+	for line := range bytes.Lines(data) {
+		if number++; (number == near || number == near+1) && bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("\t")) {
+			return "; indent with spaces, not tabs"
+		}
+	}
+	return ""
+}
+
+// extent is a node's size with its aliases expanded.
+type extent struct{ values, depth int }
+
+// expansion measures a tree without following any alias twice. What passes can be walked freely.
+type expansion struct {
+	*report
+	anchors map[*yaml.Node]extent
+	written int
+}
+
+func (x *expansion) check(root *yaml.Node) {
+	size := x.measure(root, 0)
+	if most := min(max(aliasFloor, aliasGrowth*x.written), maxValues); size.values > most && !x.failed() {
+		x.add(root, "with its aliases expanded, the scene has more than %d keys and values", most)
+	}
+}
+
+func (x *expansion) measure(n *yaml.Node, depth int) extent {
+	const bytesPerValue = 64
+	size := extent{1 + len(n.Value)/bytesPerValue, 1}
+	if x.written += size.values; n.Kind == yaml.AliasNode {
+		var known bool
+		if size, known = x.anchors[n.Alias]; !known {
+			x.add(n, "the alias *%.48s is inside its own anchor, or that is in another document", n.Value)
+		}
+	}
+	if depth+size.depth > maxNesting && !x.failed() {
+		x.add(n, "this nests more than %d deep", maxNesting)
+	}
+	for i := 0; i < len(n.Content) && !x.failed(); i++ {
+		inner := x.measure(n.Content[i], depth+1)
+		size = extent{min(size.values+inner.values, maxValues+1), max(size.depth, inner.depth+1)}
+	}
+	if n.Anchor != "" {
+		x.anchors[n] = size
+	}
+	return size
+}
