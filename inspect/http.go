@@ -89,9 +89,9 @@ func (i *Inspector) handler() http.Handler {
 	routes := http.NewServeMux()
 	routes.Handle("/inspect/api/", i.guard(http.StripPrefix("/inspect/api", api)))
 	routes.Handle("/inspect/", http.StripPrefix("/inspect", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { site().ServeHTTP(w, r) })))
-	routes.HandleFunc("/inspect", func(w http.ResponseWriter, _ *http.Request) {
+	routes.HandleFunc("/inspect", func(w http.ResponseWriter, r *http.Request) {
 		// The address is relative, for a proxy that has stripped a prefix.
-		w.Header().Set("Location", "inspect/")
+		w.Header().Set("Location", (&url.URL{Path: "inspect/", RawQuery: r.URL.RawQuery}).String())
 		w.WriteHeader(http.StatusFound)
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

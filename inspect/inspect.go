@@ -50,7 +50,7 @@ func Attach(server *host.Server, options Options) *Inspector {
 
 // LoginURL returns a link to the page that logs in. It holds the admin token, so keep it as secret.
 func (i *Inspector) LoginURL() string {
-	return i.server.URL() + "/inspect/#token=" + url.PathEscape(i.server.AdminToken())
+	return i.server.URL() + "inspect/#token=" + url.PathEscape(i.server.AdminToken())
 }
 
 // Close stops answering, ends console sessions, and waits until recordings are written.
