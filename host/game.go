@@ -70,7 +70,7 @@ func (s *Server) prepare(game *tickwire.Game, hosting Hosting) (g *hosted, err e
 		return nil, err
 	}
 	if hosting.Main.ID != "" || hosting.Main.Idle != 0 || g.Created != nil && g.Created.ID != "" {
-		return nil, errors.New("Hosting's Main and Created take no ID, and Main no Idle; list such a room in Places")
+		return nil, errors.New("the rooms Main and Created take no ID, and Main no Idle; list such a room in Places")
 	}
 	if g.unsavable, g.Main.ID = save.Check(g.World), game.Name(); !g.NoMain {
 		g.standing = append(g.standing, g.Main)

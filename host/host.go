@@ -189,7 +189,7 @@ func (s *Server) configure(options Options) (err error) {
 	case s.maxRooms < 0 || s.saveEvery < 0:
 		return errors.New("MaxRooms and SaveEvery must not be negative")
 	case len(options.Node) > secure.MaxName || !driver.IsLine(options.Node):
-		return fmt.Errorf("Node is %.140q; it must be up to %d bytes of printable text", options.Node, secure.MaxName)
+		return fmt.Errorf("the Node is %.140q; it must be up to %d bytes of printable text", options.Node, secure.MaxName)
 	}
 	if err := s.configureAddresses(options); err != nil {
 		return err

@@ -19,11 +19,11 @@ import (
 // match is join-or-create.
 func (s *Server) match(ctx context.Context, w wish) (response, error) {
 	full := error(refusef(http.StatusNotFound, tickwire.Full, "no room of that sort has a free seat"))
-	first, err := s.firstChoices(ctx, w)
+	candidates, err := s.firstChoices(ctx, w)
 	if err != nil {
 		return response{}, err
 	}
-	for candidates := append(first, s.candidates(w)...); ctx.Err() == nil; candidates = s.candidates(w) {
+	for candidates = append(candidates, s.candidates(w)...); ctx.Err() == nil; candidates = s.candidates(w) {
 		made := len(candidates) == 0
 		if made {
 			room, err := s.askForMatch(ctx, w)

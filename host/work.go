@@ -35,19 +35,16 @@ func (w *work) finish() {
 	}
 }
 
-// wait reports whether a moment came, within a time, at which none was running.
-func (w *work) wait(limit time.Duration) bool {
+// wait returns at a moment when none is running, or after a time.
+func (w *work) wait(limit time.Duration) {
 	w.mu.Lock()
 	idle := w.idle
 	w.mu.Unlock()
-	if idle == nil {
-		return true
-	}
-	select {
-	case <-idle:
-		return true
-	case <-time.After(limit):
-		return false
+	if idle != nil {
+		select {
+		case <-idle:
+		case <-time.After(limit):
+		}
 	}
 }
 

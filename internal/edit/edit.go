@@ -11,14 +11,20 @@ import (
 	"github.com/tickwire/tickwire/internal/driver"
 )
 
-// These are described in package driver.
-type (
-	Catalog  = driver.Catalog                 //nolint:revive // as above
-	Traits   = driver.Traits[tickwire.Entity] //nolint:revive // as above
-	Row      = driver.Row[tickwire.Entity]    //nolint:revive // as above
-	Sight    = driver.Sight[tickwire.Entity]  //nolint:revive // as above
-	Readings = driver.Readings                //nolint:revive // as above
-)
+// Catalog is what a game has declared.
+type Catalog = driver.Catalog
+
+// Traits are those that an entity was given.
+type Traits = driver.Traits[tickwire.Entity]
+
+// Row is an entity in a list or on a map.
+type Row = driver.Row[tickwire.Entity]
+
+// Sight is what the server knows of a client.
+type Sight = driver.Sight[tickwire.Entity]
+
+// Readings are a meter's.
+type Readings = driver.Readings
 
 // Editor is used as its world is: between ticks, or in a hook. A type is a
 // place in Catalog.Types. For one that is Global, the entity is ignored.
