@@ -2,8 +2,9 @@
 //
 // The program serves by default, with flags for addresses, TLS, saves, a cluster,
 // logs and a worse network. They may also come from a YAML file or the environment.
-// Its bots command joins a server with real clients, and `tickwire build` packs it
-// with its page. docs/shipping.md is the guide, and docs/cli.md lists the flags.
+// Its bots command joins a server with real clients, console runs Lua in one, and
+// replay checks a recording. `tickwire build` packs it with its page.
+// docs/shipping.md is the guide, and docs/cli.md lists the flags.
 package app
 
 import (
@@ -23,6 +24,7 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/host"
 	"github.com/tickwire/tickwire/internal/cli"
+	"github.com/tickwire/tickwire/internal/cli/tools"
 )
 
 // Game is what a program is made of. Only its Game is needed.
@@ -39,7 +41,9 @@ type Game struct {
 	Bot func(c *tickwire.Client, seed uint64) (frame func())
 	// Hosting says which rooms there are. The default is one, which all players join.
 	Hosting host.Hosting
-	// Flags are the game's own, for serving. They too may be set in the file or the environment.
+	// Inspect serves the inspector and the console unless --inspect=false is given. They need the admin token.
+	Inspect bool
+	// Flags are the game's own, for serving and replaying. They too may be set in the file or the environment.
 	Flags *flag.FlagSet
 	// Configure is called before serving, and by no other command. It may set any option, such
 	// as Authenticate. Hosting, Logger and any Page's Handler are there already. Flags that were given win over it.
@@ -104,7 +108,7 @@ func (p *program) commands(name string) (*cobra.Command, error) {
 	root.Args, root.Version, root.CompletionOptions.DisableDefaultCmd = nil, p.Game.Game.Version(), true
 	root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: name}
 	serve.Short += ", as with no command"
-	root.AddCommand(serve, p.botsCommand(), p.writePageCommand())
+	root.AddCommand(serve, p.botsCommand(), tools.ConsoleCommand(), p.replayCommand(), p.writePageCommand())
 	return root, nil
 }
 

@@ -16,6 +16,7 @@ import (
 
 	"github.com/tickwire/tickwire/host"
 	"github.com/tickwire/tickwire/internal/cli"
+	"github.com/tickwire/tickwire/internal/cli/tools"
 )
 
 // node is one run of the server.
@@ -27,6 +28,7 @@ type node struct {
 
 	log     *cli.Log
 	options host.Options
+	kit     *tools.Kit
 	// closers end what the server needs, in reverse, once it has stopped.
 	closers []func() error
 	// notes are printed after the address.
@@ -43,7 +45,7 @@ func (p *program) serveCommand() *cobra.Command {
 		RunE: cli.Action(n.serve),
 	}
 	cmd.Long = cmd.Short + ".\n\n" + cli.ServeHelp
-	n.given = cmd.Flags()
+	n.given, n.flags.Inspect = cmd.Flags(), p.Inspect
 	n.flags.AddTo(n.given)
 	n.given.AddGoFlagSet(p.Flags)
 	return cmd
@@ -93,8 +95,16 @@ func (n *node) start(ctx context.Context) (*host.Server, error) {
 		}
 		n.options.Handler, n.closers = site, append(n.closers, func() error { site.Close(); return nil })
 	}
+	if err := n.addHooks(); err != nil {
+		return nil, err
+	}
 	if n.Configure != nil {
 		if err := n.Configure(&n.options); err != nil {
+			return nil, err
+		}
+	}
+	if n.flags.Scene != "" {
+		if err := tools.UseScene(n.Game.Game, n.flags.Scene); err != nil {
 			return nil, err
 		}
 	}
@@ -112,7 +122,7 @@ func (n *node) start(ctx context.Context) (*host.Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	if n.Ready != nil {
+	if n.kit.Attach(server); n.Ready != nil {
 		if err := n.Ready(server); err != nil {
 			return nil, errors.Join(err, server.Close())
 		}
@@ -133,7 +143,7 @@ func (n *node) announce(out io.Writer, server *host.Server) {
 	if n.options.AdminToken == "" {
 		text += fmt.Sprintf("Admin token: %s\n", server.AdminToken())
 	}
-	if n.options.Handler != nil {
+	if text += n.inspectorNote(out); n.options.Handler != nil {
 		text += fmt.Sprintf("Open %s to play. ", server.URL())
 	}
 	fmt.Fprintln(out, text+"Ctrl-C stops it.")

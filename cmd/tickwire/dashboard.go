@@ -83,7 +83,7 @@ func (d *dashboard) read() reading {
 	return reading{time.Now(), stats, bots.Sum(d.swarm), d.ticks.Load(), time.Duration(d.busy.Load())}
 }
 
-func (d *dashboard) show(ctx context.Context, title string, server *host.Server, swarm *bots.Swarm[*bots.Player]) {
+func (d *dashboard) show(ctx context.Context, heading []string, server *host.Server, swarm *bots.Swarm[*bots.Player]) {
 	const framesPerReading = 5
 	var figures []string
 	if d.server, d.swarm = server, swarm; d.live {
@@ -111,7 +111,7 @@ func (d *dashboard) show(ctx context.Context, title string, server *host.Server,
 			}
 		}
 		if d.live {
-			fmt.Fprint(d.out, draw(title, view, figures, d.lastLogged(shownLogged), cli.TerminalHeight(d.out)))
+			fmt.Fprint(d.out, draw(heading, view, figures, d.lastLogged(shownLogged), cli.TerminalHeight(d.out)))
 		}
 	}
 }
@@ -160,9 +160,9 @@ func (d *dashboard) firstBot() (view [mapRows][mapColumns]rune, link tickwire.Li
 }
 
 // draw paints the whole screen, cut to a height, so that typing and resizing leave no mark.
-func draw(title string, view [mapRows][mapColumns]rune, figures, log []string, height int) string {
+func draw(heading []string, view [mapRows][mapColumns]rune, figures, log []string, height int) string {
 	const caption = " what a plaza bot sees "
-	lines := []string{title, "╭─" + caption + strings.Repeat("─", mapColumns-len(caption)-1) + "╮"}
+	lines := append(slices.Clone(heading), "╭─"+caption+strings.Repeat("─", mapColumns-len(caption)-1)+"╮")
 	for y, row := range view {
 		line := "│" + strings.ReplaceAll(string(row[:]), "\x00", " ") + "│"
 		if i := y - (mapRows-len(figures))/2; i >= 0 && i < len(figures) {

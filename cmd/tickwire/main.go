@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickwire/tickwire/internal/cli"
+	"github.com/tickwire/tickwire/internal/cli/tools"
 )
 
 func main() {
@@ -23,6 +24,6 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		Example: "  tickwire demo\n  tickwire bench plaza", Version: cli.Version(),
 	}
 	root.AddCommand(newCommand(), buildCommand(), typesCommand(), demoCommand(), serveCommand(), botsCommand())
-	root.AddCommand(benchCommand(), benchServerCommand(), simCommand())
+	root.AddCommand(tools.ConsoleCommand(), replayCommand(), benchCommand(), benchServerCommand(), simCommand())
 	return cli.Execute(ctx, root, args, stdout, stderr)
 }

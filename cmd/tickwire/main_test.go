@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
@@ -212,7 +213,12 @@ func TestBotsFailWhenTheServerGoes(t *testing.T) {
 func TestDemo(t *testing.T) {
 	t.Parallel()
 	start(t, "demo --addr 127.0.0.1:0 --bots 1 --for 50ms").exits(0)
-	demo := start(t, "demo --addr 127.0.0.1:0 --bots 3")
+	scenes := t.TempDir()
+	if err := os.WriteFile(filepath.Join(scenes, "squiggle.yaml"), []byte("version: 1\nentities:\n  - kind: ball\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	demo := start(t, "demo --addr 127.0.0.1:0 --bots 3 --scenes "+scenes)
+	demo.prints(&demo.stdout, `(?s)Started from \S+squiggle.yaml.*Inspector: http\S+#token=\w+`)
 	demo.prints(&demo.stdout, `8 players, .* [1-9]\d* updates/s`)
 	if demo.interrupt(); strings.Contains(demo.exits(0).stdout.String(), "\x1b") {
 		demo.fail("it wrote escape codes to what is not a terminal")

@@ -24,7 +24,7 @@ type sample struct {
 // newSample has a standing room, and lets players create more with some seats.
 func newSample(game *tickwire.Game, bot bots.Brain, seats, company int) sample {
 	const spectators = 16
-	return sample{app.Game{Game: game, Bot: bot, Hosting: host.Hosting{
+	return sample{app.Game{Game: game, Bot: bot, Inspect: true, Hosting: host.Hosting{
 		Main:    host.RoomOptions{Spectators: spectators},
 		Created: &host.RoomOptions{Capacity: seats, Spectators: spectators},
 	}}, company}

@@ -34,7 +34,7 @@ func serveCommand() *cobra.Command {
 			return err
 		},
 	}
-	new(cli.ServeFlags).AddTo(cmd.Flags())
+	(&cli.ServeFlags{InspectFlags: cli.InspectFlags{Inspect: true}}).AddTo(cmd.Flags())
 	return cmd
 }
 

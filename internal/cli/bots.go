@@ -25,8 +25,8 @@ type BotsFlags struct {
 
 // AddTo declares them, in the order that help lists them in.
 func (f *BotsFlags) AddTo(flags *pflag.FlagSet) {
-	flags.SortFlags, f.Addr, f.Count, f.For = false, host.DefaultAddr, 10, 10*time.Second
-	flags.Var(Text(&f.Addr, "address", serverAddr), "addr", "the server's host and port, or its URL")
+	flags.SortFlags, f.Count, f.For = false, 10, 10*time.Second
+	addServerAddr(flags, &f.Addr)
 	flags.Var(Count(&f.Count, 1), "count", "how many bots")
 	flags.Var(Duration(&f.For, 0, 0), "for", "how long they play once joined; 0 is until interrupted")
 	flags.Var(Transport(&f.dial.Transport), "transport", "how they connect: udp, websocket or webtransport")
@@ -55,6 +55,11 @@ func (f *BotsFlags) DialOptions(n int) tickwire.DialOptions {
 		options.Properties[name] = value
 	}
 	return options
+}
+
+func addServerAddr(flags *pflag.FlagSet, to *string) {
+	*to = host.DefaultAddr
+	flags.Var(Text(to, "address", serverAddr), "addr", "the server's host and port, or its URL")
 }
 
 func serverAddr(addr string) error {

@@ -55,7 +55,7 @@ var yamlPlace = regexp.MustCompile(`^yaml:(?: line (\d+):)? `)
 
 // parse returns the file's mapping, or nil if it is empty.
 func (c config) parse() (top *yaml.Node, err error) {
-	text, err := readAtMost(c.name, maxConfig)
+	text, err := ReadAtMost(c.name, maxConfig)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the configuration: %w", err)
 	}
@@ -85,7 +85,8 @@ func (c config) parse() (top *yaml.Node, err error) {
 	}
 }
 
-func readAtMost(name string, limit int64) ([]byte, error) {
+// ReadAtMost returns a file, or an error if it is larger than a limit.
+func ReadAtMost(name string, limit int64) ([]byte, error) {
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, err

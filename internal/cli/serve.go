@@ -21,9 +21,10 @@ SIGTERM drains the server. Ctrl-C saves and stops it at once.`
 
 // ServeFlags are those of a server.
 type ServeFlags struct {
+	InspectFlags
 	Addr, PublicAddr, PublicURL, CertFile, KeyFile string
 	Origins                                        []string
-	Data, Node, LogLevel                           string
+	Data, Scene, Node, LogLevel                    string
 	MaxRooms, Capacity                             int
 	SaveEvery, Drain                               time.Duration
 	Agones, LogJSON, Overlay                       bool
@@ -50,6 +51,9 @@ func (f *ServeFlags) AddTo(flags *pflag.FlagSet) {
 	flags.Var(path(&f.Data, "dir"), "data", "a folder for saves; with --nats embedded, for the files of NATS")
 	flags.Var(Duration(&f.SaveEvery, 10*time.Millisecond, 0), "save-every", "how often each room is saved")
 	flags.Var(Duration(&f.Drain, 0, 0), "drain", "how long matches may go on after SIGTERM")
+
+	flags.Var(path(&f.Scene, "file"), "scene", "a scene file that new rooms start from; a room's save wins over it")
+	f.InspectFlags.AddTo(flags)
 
 	flags.Var(Text(&f.NATS.URL, "url", natsURL), "nats", `join the cluster at a NATS URL, or with "embedded" run NATS in this process`)
 	flags.Var(Text(&f.NATS.Listen, "address", ListenAddr), "nats-listen", "host and port at which other nodes reach the embedded NATS")

@@ -41,7 +41,7 @@ func TestFlagsWinOverVariablesAndThoseOverTheFile(t *testing.T) {
 func TestWaysToWriteAFile(t *testing.T) {
 	want := ServeFlags{
 		Addr: ":7000", Origins: []string{"https://a.example"}, Data: filepath.Join("conf", "saves"), Capacity: 10,
-		Drain: 20 * time.Second, LogLevel: "info", LogJSON: true,
+		Drain: 20 * time.Second, LogLevel: "info", LogJSON: true, InspectFlags: InspectFlags{Scenes: "scenes", Replays: "replays"},
 	}
 	for _, file := range []string{
 		"version: 1\naddr: :7000\norigin: https://a.example\ndata: saves\ncapacity: 10\nlog-json: true\n",

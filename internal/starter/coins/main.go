@@ -10,9 +10,10 @@ import (
 
 func main() {
 	app.Main(app.Game{
-		Game: rules.Game,
-		Page: "page",
-		Wasm: map[string]string{"game.wasm": "."},
-		Bot:  rules.Bot,
+		Game:    rules.Game,
+		Page:    "page",
+		Wasm:    map[string]string{"game.wasm": "."},
+		Bot:     rules.Bot,
+		Inspect: true,
 	})
 }
