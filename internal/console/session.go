@@ -95,6 +95,8 @@ func (s *Session) print(l *lua.LState) int {
 func (s *Session) printResults(l *lua.LState) int {
 	if l.GetTop() == 0 {
 		return 0
+	} else if l.Get(1).Type() == lua.LTFunction && l.Get(1) == l.G.Global.RawGetString("help") {
+		return s.help(l) // its brackets were left out
 	}
 	return s.printArguments(l, func(l *lua.LState, v lua.LValue) string {
 		if r, ok := v.(ref); ok && r.whole() {

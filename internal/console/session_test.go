@@ -139,7 +139,7 @@ func TestMethods(t *testing.T) {
 		spawnWav(1) !! "spawnWave"?
 		ball:size() !! attempt to call
 		help(spawnWave) => spawnWave(int) Adds some balls.`)
-	for code, want := range map[string]string{"help()": "Named entities: ball, sun", "help(ball)": "int, 1 to 9", "help(sun)": "Turns it to the camera."} {
+	for code, want := range map[string]string{"help()": "Named entities: ball, sun", "help": "Kinds: ball", "help(ball)": "int, 1 to 9", "help(sun)": "Turns it to the camera."} {
 		if output, err := s.Run(t.Context(), code); !strings.Contains(output, want) {
 			t.Errorf("%s gave %s, %v", code, output, err)
 		}
