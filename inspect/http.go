@@ -1,24 +1,17 @@
 package inspect
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"crypto/subtle"
 	"embed"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"io/fs"
-	"mime"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/tickwire/tickwire/host"
 	"github.com/tickwire/tickwire/web"
 )
 
@@ -26,28 +19,43 @@ import (
 var embedded embed.FS
 
 const (
-	maxBody = 1 << 20
 	// transferTime replaces the server's deadlines, which suit small requests.
 	transferTime = 5 * time.Minute
 	policy       = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
 
-// endpoint returns what to answer with: a download, or else a value for JSON.
-type endpoint func(r *http.Request) (any, error)
+type roomRoutes map[string]func(*room, *http.Request) (any, error)
 
-type download struct {
-	name    string
-	content io.ReadCloser
+// roomRoutes are below /inspect/api/rooms/{room}/.
+func (i *Inspector) roomRoutes() roomRoutes {
+	return roomRoutes{
+		"GET catalog":                                (*room).catalog,
+		"GET status":                                 (*room).status,
+		"GET map":                                    (*room).chart,
+		"GET list":                                   (*room).list,
+		"GET constants/{table}":                      (*room).constants,
+		"GET sight":                                  (*room).sight,
+		"GET meter":                                  (*room).meter,
+		"POST entities":                              (*room).create,
+		"GET entities/{entity}":                      (*room).detail,
+		"DELETE entities/{entity}":                   (*room).despawn,
+		"POST entities/{entity}/place":               (*room).move,
+		"POST entities/{entity}/traits/{trait}":      (*room).setTrait,
+		"POST entities/{entity}/methods/{method}":    (*room).call,
+		"PUT entities/{entity}/components/{type}":    (*room).addComponent,
+		"PATCH entities/{entity}/components/{type}":  (*room).setField,
+		"DELETE entities/{entity}/components/{type}": (*room).removeComponent,
+		"POST console":                               i.runConsole,
+		"GET scene":                                  (*room).downloadScene,
+		"POST scene":                                 i.saveScene,
+		"POST recording":                             i.record,
+		"DELETE recording":                           (*room).endRecording,
+		"POST replays":                               i.openRecording,
+		"POST seek":                                  (*room).seek,
+		"DELETE replay":                              i.closeReplay,
+	}
 }
-
-// object is a JSON object.
-type object = map[string]any
-
-// missing is an error for what is not there. Any other is the request's fault.
-type missing string
-
-func (m missing) Error() string { return string(m) }
 
 func (i *Inspector) handler() http.Handler {
 	api := http.NewServeMux()
@@ -59,20 +67,7 @@ func (i *Inspector) handler() http.Handler {
 	} {
 		api.Handle(pattern, serve)
 	}
-	for pattern, serve := range map[string]func(*room, *http.Request) (any, error){
-		"GET catalog": (*room).catalog, "GET status": (*room).status, "GET map": (*room).chart, "GET list": (*room).list,
-		"GET constants/{table}": (*room).constants, "GET sight": (*room).sight, "GET meter": (*room).meter,
-		"POST entities": (*room).create, "GET entities/{entity}": (*room).detail, "DELETE entities/{entity}": (*room).despawn,
-		"POST entities/{entity}/place": (*room).move, "POST entities/{entity}/traits/{trait}": (*room).setTrait,
-		"POST entities/{entity}/methods/{method}":    (*room).call,
-		"PUT entities/{entity}/components/{type}":    (*room).addComponent,
-		"PATCH entities/{entity}/components/{type}":  (*room).setField,
-		"DELETE entities/{entity}/components/{type}": (*room).removeComponent,
-		"POST console":                               i.runConsole,
-		"GET scene":                                  (*room).downloadScene, "POST scene": i.saveScene,
-		"POST recording": i.record, "DELETE recording": (*room).endRecording,
-		"POST replays": i.openRecording, "POST seek": (*room).seek, "DELETE replay": i.closeReplay,
-	} {
+	for pattern, serve := range i.roomRoutes() {
 		api.Handle(strings.Replace(pattern, " ", " /rooms/{room}/", 1), endpoint(func(r *http.Request) (any, error) {
 			found, err := i.room(r.PathValue("room"))
 			if err != nil {
@@ -137,80 +132,4 @@ func isForeign(r *http.Request) bool {
 	page, err := url.Parse(origin)
 	proxied, _, _ := strings.Cut(r.Header.Get("X-Forwarded-Host"), ",")
 	return origin != "" && (err != nil || page.Host == "" || !strings.EqualFold(page.Host, r.Host) && !strings.EqualFold(page.Host, proxied))
-}
-
-func (serve endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	result, err := serve(r)
-	switch file, isFile := result.(download); {
-	case errors.As(err, new(missing)), errors.Is(err, host.ErrClosed):
-		refuse(w, http.StatusNotFound, err.Error())
-	case errors.As(err, new(*http.MaxBytesError)):
-		refuse(w, http.StatusRequestEntityTooLarge, err.Error())
-	case err != nil:
-		refuse(w, http.StatusBadRequest, err.Error())
-	case isFile:
-		w.Header().Set("Content-Type", "application/octet-stream")
-		w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.name}))
-		_, _ = io.Copy(w, file.content) // the client has gone
-		_ = file.content.Close()        // it was only read
-	default:
-		answer(w, http.StatusOK, result)
-	}
-}
-
-func refuse(w http.ResponseWriter, status int, why string) { answer(w, status, object{"error": why}) }
-
-func answer(w http.ResponseWriter, status int, result any) {
-	data, err := json.Marshal(result)
-	if err != nil {
-		refuse(w, http.StatusInternalServerError, err.Error())
-		return
-	}
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_, _ = w.Write(data) // the client has gone
-}
-
-func readBody(r *http.Request, limit int64) ([]byte, error) {
-	data, err := io.ReadAll(http.MaxBytesReader(nil, r.Body, limit))
-	if err != nil {
-		return nil, fmt.Errorf("reading up to %d MiB: %w", limit>>20, err)
-	}
-	return data, nil
-}
-
-func readJSON(r *http.Request, into any) error {
-	data, err := readBody(r, maxBody)
-	if err != nil {
-		return err
-	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(into); err != nil {
-		return fmt.Errorf("the body is not the JSON that was expected: %w", err)
-	}
-	return nil
-}
-
-// params reads a query, and keeps the first mistake.
-type params struct {
-	url.Values
-	err error
-}
-
-func paramsOf(r *http.Request) *params { return &params{Values: r.URL.Query()} }
-
-func (p *params) number(name string, fallback, low, high float64) float64 {
-	if p.Get(name) == "" {
-		return fallback
-	}
-	n, err := strconv.ParseFloat(p.Get(name), 64)
-	if err == nil && n >= low && n <= high {
-		return n
-	}
-	if p.err == nil {
-		p.err = fmt.Errorf("%s must be a number from %g to %g", name, low, high)
-	}
-	return fallback
 }

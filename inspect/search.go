@@ -121,7 +121,7 @@ func (s *search) listed(row *edit.Row) listedEntity {
 	return listedEntity{row.Entity.String(), row.Kind, row.Name, row.Owner, s.scope[row.Entity]}
 }
 
-// list answers with a page of the matches, and how many there are of each kind in the world.
+// list answers with a page of the matches, the place among them of the one to locate, and how many there are of each kind.
 func (r *room) list(request *http.Request) (any, error) {
 	p := paramsOf(request)
 	from, count := int(p.number("from", 0, 0, 1<<30)), int(p.number("count", 50, 0, maxListed))
@@ -129,15 +129,19 @@ func (r *room) list(request *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, kinds, total := []listedEntity{}, map[string]int{}, 0
+	rows, kinds, total, located := []listedEntity{}, map[string]int{}, 0, -1
+	sought := p.Get("locate")
 	err = r.survey(request.Context(), s.types, func(c *census) {
 		for at := range c.rows {
 			if kinds[c.rows[at].Kind]++; s.matches(c, at) {
+				if sought != "" && c.rows[at].Entity.String() == sought {
+					located, sought = total, ""
+				}
 				if total++; total > from && len(rows) < count {
 					rows = append(rows, s.listed(&c.rows[at]))
 				}
 			}
 		}
 	})
-	return object{"from": from, "total": total, "rows": rows, "kinds": kinds}, err
+	return object{"from": from, "total": total, "rows": rows, "kinds": kinds, "located": located}, err
 }

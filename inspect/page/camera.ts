@@ -2,12 +2,20 @@ import type { Point } from "./types";
 
 export type Pair = [number, number];
 
-/** What the map looks at: the plane of X and another axis. Y goes up the screen, and Z down, as seen from above. */
+/** Each has X to the right, and another axis that goes up or down the screen. */
+export const planes: Record<string, { axis: 1 | 2; down: boolean }> = {
+  XY: { axis: 1, down: false },
+  "XY, Y down": { axis: 1, down: true },
+  XZ: { axis: 2, down: true },
+  "XZ, Z up": { axis: 2, down: false },
+};
+
+/** What the map looks at. */
 export class Camera {
-  axis: 1 | 2 = 1;
+  plane = "XY";
   centre: Pair = [0, 0];
   /** Pixels for each unit of the world. */
-  scale = 1;
+  scale = 5;
 
   constructor(readonly canvas: HTMLCanvasElement) {}
 
@@ -15,8 +23,12 @@ export class Camera {
     return [this.canvas.clientWidth, this.canvas.clientHeight];
   }
 
+  get axis(): 1 | 2 {
+    return planes[this.plane]?.axis ?? 1;
+  }
+
   get #down(): number {
-    return this.axis === 1 ? -this.scale : this.scale;
+    return planes[this.plane]?.down ? this.scale : -this.scale;
   }
 
   flatten(at: Point): Pair {

@@ -7,7 +7,7 @@ const span = 4;
 const maxBars = 60;
 const sorts = ["field", "event", "reply", "command"];
 
-/** Bars of the bits a second that go to all clients, the dearest first. */
+/** Bars of the bits a second that go to all clients, the dearest first, and the overhead last. */
 export function costsFigure(tickRate: number): { element: HTMLElement; show(meter: Meter): void } {
   const by = h("select", { ariaLabel: "Group by" }, option("field", "by field"), option("component", "by component"));
   const [total, bars] = [h("output", "grow"), h("div", { className: "bars", id: "costs" })];
@@ -23,7 +23,9 @@ export function costsFigure(tickRate: number): { element: HTMLElement; show(mete
         sums.set(sort + label, sum);
       }
     }
-    return [...sums.values()].filter(({ rate }) => rate > 0.5).sort((a, b) => b.rate - a.rate);
+    return [...sums.values()]
+      .filter(({ rate }) => rate > 0.5)
+      .sort((a, b) => Number(a.sort === "overhead") - Number(b.sort === "overhead") || b.rate - a.rate);
   }
 
   function bar(name: string, sort: string, rate: number, most: number): HTMLElement {
@@ -42,7 +44,9 @@ export function costsFigure(tickRate: number): { element: HTMLElement; show(mete
       const all = rates(first, meter);
       const sum = all.reduce((sum, { rate }) => sum + rate, 0);
       setText(total, `${meter.sampled ? "about " : ""}${metric(sum, "bit/s")}`);
-      const shown = all.slice(0, maxBars).map(({ name, sort, rate }) => bar(name, sort, rate, all[0]?.rate ?? 1));
+      const shown = all
+        .slice(0, maxBars)
+        .map(({ name, sort, rate }) => bar(name, sort, rate, Math.max(...all.map(({ rate }) => rate))));
       fill(bars, all, () => (all.length ? shown : [h("p", "muted", "Nothing is being sent.")]));
     },
   };

@@ -18,13 +18,15 @@ export function textBox(
 ): Editor & { element: HTMLInputElement } {
   const element = h("input", { type: "text", spellcheck: false, autocomplete: "off" });
   let [current, typed, held] = ["", false, false];
+  const setTyped = (now: boolean): void => {
+    typed = held = now;
+    element.dataset.typed = String(now);
+  };
   const commit = async (): Promise<void> => {
     const text = element.value;
-    if (typed && (await write(text)) && element.value === text) typed = held = false;
+    if (typed && (await write(text)) && element.value === text) setTyped(false);
   };
-  element.oninput = () => {
-    typed = held = true;
-  };
+  element.oninput = () => setTyped(true);
   element.onfocus = element.onpointerdown = () => {
     held = true;
   };
@@ -33,10 +35,11 @@ export function textBox(
     commit();
   };
   element.onkeydown = (event) => {
-    held = true;
+    held = !(event.key === "z" && (event.ctrlKey || event.metaKey));
     if (event.key === "Enter" && !event.isComposing) commit();
     if (event.key !== "Escape") return;
-    [element.value, typed] = [current, false];
+    element.value = current;
+    setTyped(false);
     element.blur();
     write();
   };
@@ -105,9 +108,9 @@ export function numberBox(shape: Shape, write: Write, handle?: HTMLElement): Edi
   return box;
 }
 
-/** Keeps three decimals of a large number, and five digits of a small one. */
+/** Keeps two decimals of a large number, and five digits of a small one. */
 function digitsFor(n: number): number {
-  return Math.min(Math.max(Math.ceil(Math.log10(Math.abs(n) + 1)) + 3, 5), 17);
+  return Math.min(Math.max(Math.ceil(Math.log10(Math.abs(n) + 1)) + 2, 5), 17);
 }
 
 /** Shows one value in several editors, side by side. */

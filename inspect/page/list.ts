@@ -40,7 +40,8 @@ export function listPane(session: Session): HTMLElement {
     () => session.set({ selected: wholeWorld }),
     "link",
   );
-  let listing: Listing = { from: 0, total: 0, rows: [], kinds: {} };
+  let listing: Listing = { from: 0, total: 0, rows: [], kinds: {}, located: -1 };
+  let sought = "";
 
   const find = (query: string): void => {
     [search.value, scroller.scrollTop] = [query, 0];
@@ -81,16 +82,26 @@ export function listPane(session: Session): HTMLElement {
   const soon = session.poll(500, ["query", "client", "changes"], async () => {
     const from = Math.max(Math.floor((scroller.scrollTop * pace()) / rowHeight) - spareRows, 0);
     const wanted = Math.min(Math.ceil(scroller.clientHeight / rowHeight) + 2 * spareRows, 200);
+    const locate = sought;
+    sought = "";
     try {
-      listing = await session.get<Listing>("list", { q: state.query, client: state.client, from, count: wanted });
+      listing = await session.get<Listing>("list", { q: state.query, client: state.client, from, count: wanted, locate });
     } catch (error) {
       if (error instanceof Refusal && error.status === 400) setText(problem, error.message);
       throw error;
     }
     setText(problem, listing.total || !state.query ? "" : "Nothing matches.");
     draw();
+    const offset = listing.located * rowHeight - scroller.scrollTop * pace();
+    if (listing.located >= 0 && (offset < 0 || offset > scroller.clientHeight - rowHeight)) {
+      scroller.scrollTop += (offset - scroller.clientHeight / 2) / pace();
+    }
   });
-  session.on(["selected"], draw);
+  session.on(["selected"], () => {
+    sought = state.selected === wholeWorld ? "" : state.selected;
+    draw();
+    soon();
+  });
   scroller.onscroll = soon;
   search.oninput = () => find(search.value);
   scroller.onkeydown = search.onkeydown = (event) => {

@@ -38,11 +38,20 @@ export function entriesOf(value: Loose | undefined): [string, Loose][] {
   return typeof value === "object" && value !== null ? Object.entries(value) : [];
 }
 
+function indexOf(step: string): number {
+  return "XYZ".includes(step) ? "XYZ".indexOf(step) : Number(step);
+}
+
+export function partOf(whole: Loose | undefined, [step, ...rest]: string[]): Loose | undefined {
+  if (step === undefined) return whole;
+  return partOf(Array.isArray(whole) ? whole[indexOf(step)] : new Map(entriesOf(whole)).get(step), rest);
+}
+
 /** Returns a copy with the part at a path replaced. */
 export function withPart(whole: Loose | undefined, [step, ...rest]: string[], value: Loose): Loose {
   if (step === undefined) return value;
   if (Array.isArray(whole)) {
-    const at = "XYZ".includes(step) ? "XYZ".indexOf(step) : Number(step);
+    const at = indexOf(step);
     return whole.with(at, withPart(whole[at], rest, value));
   }
   const entries = new Map(entriesOf(whole));

@@ -1,5 +1,5 @@
 import { route } from "./api";
-import { Camera, type Pair } from "./camera";
+import { Camera, type Pair, planes } from "./camera";
 import { attempt, button, fill, h, isTyping, option, setText, toast } from "./dom";
 import { count } from "./format";
 import { type Gestures, listen } from "./gestures";
@@ -19,7 +19,7 @@ export function mapPane(session: Session): HTMLElement {
 class WorldMap implements Gestures {
   readonly #camera = new Camera(h("canvas", { id: "map", ariaLabel: "Map of the world" }));
   readonly #picture: Picture = { marks: [], zone: "" };
-  readonly #plane = h("select", { ariaLabel: "Plane" }, option("1", "XY"), option("2", "XZ"));
+  readonly #plane = h("select", { ariaLabel: "Plane" }, ...Object.keys(planes).map((name) => option(name)));
   readonly #zones = h("select", { ariaLabel: "Zone", hidden: true });
   readonly #kinds = h("select", { id: "new", ariaLabel: "New entity" });
   readonly #hint = h("span", "muted grow");
@@ -49,7 +49,8 @@ class WorldMap implements Gestures {
     };
     this.#plane.onchange = this.#zones.onchange = () => {
       this.#picture.zone = this.#zones.value;
-      this.#setAxis(this.#plane.value === "1" ? 1 : 2);
+      if (this.#plane.value !== this.#camera.plane) localStorage.setItem(this.#planeKey, this.#plane.value);
+      this.#setPlane(this.#plane.value);
       this.#fit();
     };
     this.#refresh = session.poll(period, ["query", "client", "changes"], () => this.#load());
@@ -77,8 +78,12 @@ class WorldMap implements Gestures {
     this.#refresh();
   }
 
-  #setAxis(axis: 1 | 2): void {
-    [this.#camera.axis, this.#plane.value, this.#picture.marks] = [axis, String(axis), []];
+  get #planeKey(): string {
+    return `tickwire-inspector-plane-${this.session.catalog.game}`;
+  }
+
+  #setPlane(name: string): void {
+    [this.#camera.plane, this.#plane.value, this.#picture.marks] = [name, name, []];
   }
 
   async #load(): Promise<void> {
@@ -102,10 +107,10 @@ class WorldMap implements Gestures {
     this.#redraw();
   }
 
-  /** At the start, the ground is taken to be the plane in which things are most spread out. */
+  /** Unless the viewer has chosen, the ground is taken to be the plane in which things are most spread out. */
   #frameAll({ low, high, zones }: Chart, starting: boolean): void {
     this.#wants = undefined;
-    if (starting) this.#setAxis(high[2] - low[2] > high[1] - low[1] ? 2 : 1);
+    if (starting) this.#setPlane(localStorage.getItem(this.#planeKey) ?? (high[2] - low[2] > high[1] - low[1] ? "XZ" : "XY"));
     if (starting && Object.keys(zones).length > 1) [this.#picture.zone, this.#wants] = [Object.keys(zones)[0] ?? "", "fit"];
     this.#camera.fit(low, high);
     this.#refresh();
@@ -168,9 +173,10 @@ class WorldMap implements Gestures {
   grab(pixel: Pair): ReturnType<Gestures["grab"]> {
     const [at, id] = [this.#picture.selected, this.session.state.selected];
     if (!at || this.session.room.replay || this.#kinds.value || !this.#nearest(pixel, [{ at }])) return undefined;
-    const send = latest((to: Pair) =>
-      attempt(() => this.session.change("POST", route`entities/${id}/place`, { at: this.#camera.lift(to) })),
-    );
+    const place = (to: Pair): Promise<unknown> =>
+      this.session.change("POST", route`entities/${id}/place`, { at: this.#camera.lift(to) });
+    const send = latest((to: Pair) => attempt(() => place(to)));
+    const start = { at: this.session.state.detail?.at ?? this.#camera.lift(at) };
     let sent = Promise.resolve();
     return {
       move: (to) => {
@@ -179,6 +185,7 @@ class WorldMap implements Gestures {
       },
       drop: async () => {
         await sent;
+        this.session.undo.note(`moving ${id}`, () => this.session.change("POST", route`entities/${id}/place`, start));
         this.#dragged = undefined;
       },
     };
@@ -204,6 +211,7 @@ class WorldMap implements Gestures {
     };
     const { id, placed } = await this.session.change<{ id: string; placed: boolean }>("POST", "entities", body);
     this.session.set({ selected: id });
+    this.session.undo.note(`creating ${id}`, () => this.session.change("DELETE", route`entities/${id}`));
     if (!placed) toast("It has no position, so it is not on the map. Add a component that has one.");
   }
 

@@ -34,6 +34,7 @@ export function methodForm(session: Session, id: string, method: Method): HTMLEl
       Object.assign(result, { className: "problem", textContent: messageOf(error) });
     }
   };
-  const title = h("code", "grow", `${method.name}(${rows.length ? "…" : ""})`);
-  return h("div", "method", h("div", "editor", title, button("Call", "", run)), h("p", "muted", method.help), ...rows, result);
+  const summary = h("summary", { title: method.help }, h("code", "", `${method.name}()`), h("span", "muted grow", method.help));
+  const call = h("div", "editor", button("Call", "", run), result);
+  return h("details", "method", summary, h("p", "muted", method.help), ...rows, call);
 }

@@ -23,7 +23,7 @@ export interface Picture {
 }
 
 /** Names are written while there are no more than this in view. */
-const maxLabels = 40;
+const maxLabels = 100;
 
 export function paint(session: Session, camera: Camera, picture: Picture): void {
   const [pen, project] = [prepare(camera.canvas), camera.projection()];
@@ -94,7 +94,7 @@ function paintView(pen: Pen, eye: Pair, radius: number): void {
 
 function paintMarks(pen: Pen, project: Project, session: Session, { marks, hovered }: Picture): void {
   const radius = marks.length > 1200 ? 2.5 : marks.length > 300 ? 3.5 : 4.5;
-  const labelled = marks.filter(({ dot }) => dot?.name || dot?.owner).length <= maxLabels;
+
   for (const { dot, at } of marks) {
     if (!dot) continue;
     const pixel = project(at);
@@ -104,10 +104,9 @@ function paintMarks(pen: Pen, project: Project, session: Session, { marks, hover
     pen.fillStyle = session.colorOf(dot.kind);
     pen.fill();
     if ((dot.standing ?? 0) > 1) ring(pen, pixel, radius + 2.5, dot.standing === 2 ? palette.paper : palette.red);
-    pen.fillStyle = palette.muted;
-    if (labelled) pen.fillText((dot.name ?? dot.owner ?? "").slice(0, 24), pixel[0] + 12, pixel[1] + 3);
   }
   pen.globalAlpha = 1;
+  paintLabels(pen, project, marks);
   if (!hovered?.dot) return;
   const [{ name, kind, id, owner }, [x, y]] = [hovered.dot, project(hovered.at)];
   const text = [name, kind, id, owner].filter(Boolean).join(" · ");
@@ -116,4 +115,21 @@ function paintMarks(pen: Pen, project: Project, session: Session, { marks, hover
   pen.fillRect(x + 10, y - 28, pen.measureText(text).width + 12, 19);
   pen.fillStyle = palette.paper;
   pen.fillText(text, x + 16, y - 15);
+}
+
+/** A label that would cover another is left out. */
+function paintLabels(pen: Pen, project: Project, marks: Mark[]): void {
+  const named = marks.filter(({ dot }) => dot?.name || dot?.owner);
+  const taken: [number, number, number][] = [];
+  pen.save();
+  Object.assign(pen, { fillStyle: "#c9cfdb", strokeStyle: palette.ink, lineWidth: 4, lineJoin: "round" });
+  for (const { dot, at } of named.length <= maxLabels ? named : []) {
+    const [text, [x, y]] = [(dot?.name ?? dot?.owner ?? "").slice(0, 24), project(at)];
+    const end = x + pen.measureText(text).width + 6;
+    if (taken.some(([left, right, line]) => x < right && left < end && Math.abs(line - y) < 11)) continue;
+    taken.push([x, end, y]);
+    pen.strokeText(text, x + 12, y + 3);
+    pen.fillText(text, x + 12, y + 3);
+  }
+  pen.restore();
 }

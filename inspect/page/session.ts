@@ -2,6 +2,7 @@ import { ask, type Query, route, withQuery } from "./api";
 import { colorOf } from "./format";
 import { poll } from "./poll";
 import type { Catalog, Detail, Playback, Room, Sight, Status } from "./types";
+import { Undo } from "./undo";
 
 /** Stands for an entity where the world's own values are meant. */
 export const wholeWorld = "world";
@@ -25,6 +26,7 @@ interface State {
 export class Session {
   readonly state: State = { selected: wholeWorld, client: "", clientQuery: "", query: "", changes: 0, reveals: 0 };
   readonly path: string;
+  readonly undo: Undo;
   readonly #listeners: { keys: string[]; hear: () => void }[] = [];
 
   constructor(
@@ -33,6 +35,7 @@ export class Session {
     readonly signal: AbortSignal,
   ) {
     this.path = route`rooms/${room.id}/`;
+    this.undo = new Undo(signal);
   }
 
   set(change: Partial<State>): void {

@@ -2,10 +2,10 @@ import { route } from "./api";
 import { attempt, button, fill, h, option, setText } from "./dom";
 import { badges, fieldsOf, type Store } from "./fields";
 import type { Editor } from "./inputs";
-import { blank } from "./loose";
+import { blank, partOf } from "./loose";
 import { methodForm } from "./methods";
 import { type Session, wholeWorld } from "./session";
-import type { Detail, Shape } from "./types";
+import type { Detail, Loose, Shape } from "./types";
 
 const traits: Shape = {
   sort: "struct",
@@ -40,13 +40,34 @@ export function sheet(session: Session, id: string, edited: () => void): { eleme
   const editable = id !== wholeWorld && !session.room.replay;
   const change = (method: string, path: string, body?: unknown): Promise<unknown> =>
     session.change(method, route`entities/${id}/` + path, body).finally(edited);
+  let last: Detail | undefined;
+  /** Writes a value, and notes how to write the old one back. */
+  const replace = async (
+    what: string,
+    old: Loose | undefined,
+    value: Loose,
+    write: (value: Loose) => Promise<unknown>,
+  ): Promise<void> => {
+    await write(value);
+    if (old !== undefined) session.undo.note(`${what} of ${id}`, () => write(old));
+  };
+  const attach = (name: string, value: Loose): Promise<unknown> => change("PUT", route`components/${name}`, { value });
+  const detach = (name: string): Promise<unknown> => change("DELETE", route`components/${name}`);
   const methodsOf = (on: string): HTMLElement[] =>
     session.catalog.methods.filter((method) => method.on === on).map((method) => methodForm(session, id, method));
 
   function component(name: string, shape: Shape): Editor {
-    const store: Store = (path, value) => change("PATCH", route`components/${name}`, { path, value });
+    const store: Store = (path, value) =>
+      replace([name, ...path].join("."), partOf(last?.components[name], path), value, (value) =>
+        change("PATCH", route`components/${name}`, { path, value }),
+      );
+    const discard = async (): Promise<void> => {
+      const old = last?.components[name] ?? null;
+      await detach(name);
+      session.undo.note(`removing ${name} from ${id}`, () => attach(name, old));
+    };
     const [fields, withheld] = [fieldsOf({ session, path: name, store }, shape), h("p", "withheld")];
-    const remove = button("×", `Remove ${name}`, () => attempt(() => change("DELETE", route`components/${name}`)), "quiet");
+    const remove = button("×", `Remove ${name}`, () => attempt(discard), "quiet");
     const own = id === wholeWorld ? [] : methodsOf(name);
     return {
       element: group(session, name, [...badges(shape), h("span", "grow"), editable && remove], withheld, fields.element, ...own),
@@ -63,12 +84,13 @@ export function sheet(session: Session, id: string, edited: () => void): { eleme
   adder.onchange = () => {
     const type = types.find(({ name }) => name === adder.value);
     adder.value = "";
-    if (type) attempt(() => change("PUT", route`components/${type.name}`, { value: blank(type.shape) }));
+    if (!type) return;
+    const note = (): void => session.undo.note(`adding ${type.name} to ${id}`, () => detach(type.name));
+    attempt(() => attach(type.name, blank(type.shape)).then(note));
   };
-  const own = fieldsOf(
-    { session, path: "Traits", store: ([name = ""], value) => change("POST", route`traits/${name}`, { value }) },
-    traits,
-  );
+  const storeTrait: Store = ([name = ""], value) =>
+    replace(name, last?.traits?.[name], value, (value) => change("POST", route`traits/${name}`, { value }));
+  const own = fieldsOf({ session, path: "Traits", store: storeTrait }, traits);
   const element = h("div", "sheet", ...slots.map(({ place }) => place), adder);
   if (id !== wholeWorld) element.append(group(session, "Traits", [], own.element));
   else if (session.catalog.methods.some(({ on }) => on === "")) element.append(group(session, "Methods", [], ...methodsOf("")));
@@ -76,6 +98,7 @@ export function sheet(session: Session, id: string, edited: () => void): { eleme
   return {
     element,
     show(detail) {
+      last = detail;
       for (const slot of slots) {
         const value = detail.components[slot.name];
         if ((value === undefined) !== (slot.editor === undefined)) {

@@ -97,6 +97,7 @@ export interface Listing {
   total: number;
   rows: Row[];
   kinds: Record<string, number>;
+  located: number;
 }
 
 export interface Dot extends Row {
