@@ -49,6 +49,6 @@ func Write(w *tickwire.World) ([]byte, error) {
 func OmitKinds(game *tickwire.Game, kinds ...string) { scenefile.Omit(game, kinds, nil) }
 
 // OmitFields keeps the state of play out of the scenes that are written. A path is a
-// component or world-wide value like "Score", or a field like "Door.Open". With a
-// kind before it, as in "chest:Loot", it holds for that kind only.
+// component or world-wide value like "Score", a field like "Door.Open", or a trait like
+// "team". With a kind before it, as in "chest:Loot", it holds for that kind only.
 func OmitFields(game *tickwire.Game, paths ...string) { scenefile.Omit(game, nil, paths) }

@@ -1,6 +1,7 @@
 package scenefile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -30,10 +31,8 @@ func Capture(w *tickwire.World) (*Shot, error) {
 	if editor == nil {
 		return nil, errClient
 	}
-	s := &Shot{game: editor.Game(), omissions: &omissions{}, tables: tablesOf(editor), entities: make([]copied, 0, min(w.Len(), maxEntities))}
-	if l := levelIfAny(s.game); l != nil {
-		s.omissions = &l.omissions
-	}
+	s := &Shot{game: editor.Game(), tables: tablesOf(editor), entities: make([]copied, 0, min(w.Len(), maxEntities))}
+	s.omissions = cmp.Or(levelIfAny(s.game), &level{}).withEngine(editor.Catalog())
 	var components []int
 	for typ, t := range editor.Catalog().Types {
 		if s.omissions.omitsPath("", t.Name) {
@@ -46,7 +45,7 @@ func Capture(w *tickwire.World) (*Shot, error) {
 		}
 	}
 	for e := range w.Entities() {
-		if w.Owner(e) != nil {
+		if w.Owner(e) != nil || slices.ContainsFunc(s.omissions.marks, func(typ int) bool { return editor.Has(e, typ) }) {
 			continue
 		}
 		c := copied{entity: e, traits: editor.Traits(e)}

@@ -174,7 +174,7 @@ func (f *formatter) describe(listings []*listing) {
 func (f *formatter) traits(l *listing) (body fields) {
 	own, usual := l.traits, f.of(l.traits.Kind).traits
 	add := func(key int, differs bool, loose func() any) {
-		if differs {
+		if differs && (key < keyTeam || !f.omissions.omitsPath(own.Kind, entityKeys[key])) {
 			body = append(body, field{entityKeys[key], loose()})
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/edit"
 	"github.com/tickwire/tickwire/internal/value"
 )
@@ -16,6 +17,25 @@ type omissions struct {
 	kinds []string
 	// paths are like "Claim", "Claim.Worth", or for one kind "door:Sign".
 	paths []string
+	// marks are components whose whole entities are left out.
+	marks []int
+}
+
+// withEngine adds the state of play that the engine's own packages keep, whose types a game cannot name.
+func (o omissions) withEngine(c *edit.Catalog) *omissions {
+	o.paths = slices.Clip(o.paths)
+	for typ, t := range c.Types {
+		name, _, _ := strings.Cut(t.Name, "[")
+		switch strings.TrimPrefix(t.GoType.PkgPath(), reflect.TypeFor[tickwire.Game]().PkgPath()) + "." + name {
+		case "/lobby.lobbyMember":
+			o.marks = append(o.marks, typ)
+		case "/lobby.lobbyState", "/collide.triggerVisits":
+			o.paths = append(o.paths, t.Name)
+		case "/machine.Current":
+			o.paths = append(o.paths, t.Name+".Since")
+		}
+	}
+	return &o
 }
 
 func (o *omissions) omitsPath(kind, path string) bool {
@@ -45,6 +65,9 @@ func (o *omissions) check(c *edit.Catalog) error {
 }
 
 func checkPath(c *edit.Catalog, path string) (err error) {
+	if slices.Contains(entityKeys[keyTeam:keyPrediction+1], path) {
+		return nil
+	}
 	var names []string
 	steps := strings.Split(path, ".")
 	for _, t := range c.Types {

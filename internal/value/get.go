@@ -83,10 +83,10 @@ func (c Context) getEntries(p Place, depth int) map[string]any {
 	return entries
 }
 
-// Key returns a map's key as text, unless it is an entity that Refer leaves out.
+// Key returns a map's key as text, which is "" for none, unless it is an entity that Refer leaves out.
 func (c Context) Key(p Place) (string, bool) {
 	if key := c.get(p, 0); key != nil {
 		return fmt.Sprint(key), true
 	}
-	return "none", p.Value.IsZero()
+	return "", p.Value.IsZero()
 }

@@ -77,6 +77,8 @@ func (c Context) setConstant(p Place, loose any) error {
 	switch {
 	case loose == nil || isText && at < 0 && (text == "" || Fold(text) == "none"):
 		*id = 0
+	case len(names) == 0:
+		return p.errorf("cannot be %s, as the table %s is empty; add constants before anything names them", show(loose), table)
 	case !isText || at < 0:
 		return p.refuse(loose, fmt.Sprintf("the name of a constant in the table %s; %s", table, Advise(text, names)))
 	default:
