@@ -45,7 +45,9 @@ func (g *Game) raiseDead(t *tickwire.Tick) {
 func (g *Game) revive(w *tickwire.World, e tickwire.Entity, at geom.Vec2) {
 	g.graves.Remove(w, e)
 	g.vitals.Set(w, e, Vitals{Health: fullHealth, Guard: riseGuard})
-	g.Heroes.Edit(w, e).Pos = at
+	if h := g.Heroes.Edit(w, e); h != nil {
+		h.Pos = at
+	}
 	w.Teleport(e)
 	g.blessings.ToViewers(w, e, Blessing{Risen: true})
 }

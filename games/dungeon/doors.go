@@ -53,12 +53,6 @@ func newPassword(text string) password {
 
 func (d Door) passable(tick int64) bool { return d.Open == (tick >= d.From) }
 
-// hang makes a fixture a door. All doors run from east to west.
-func (g *Game) hang(w *tickwire.World, e tickwire.Entity, width uint8) {
-	w.Set(e, g.doors.With(Door{Width: width}), g.latches.With(latch{}),
-		g.space.Colliders.With(collide.Collider{Shape: geom.Box(geom.V3(float32(width), doorDepth, 0))}))
-}
-
 func (g *Game) guess(t *tickwire.Tick, m *tickwire.Message[Guess]) error {
 	secret, ok := g.passwords.Get(t.World, m.Target)
 	if !ok {
@@ -67,7 +61,7 @@ func (g *Game) guess(t *tickwire.Tick, m *tickwire.Message[Guess]) error {
 	if subtle.ConstantTimeCompare([]byte(secret), []byte(newPassword(m.Value.Password))) == 0 {
 		return errWrongPassword
 	}
-	g.latches.Edit(t.World, m.Target).Until = t.Number + unlockTicks
+	g.latches.Set(t.World, m.Target, latch{t.Number + unlockTicks})
 	return nil
 }
 
@@ -78,7 +72,7 @@ func (g *Game) workDoors(t *tickwire.Tick) {
 			l.Until = max(l.Until, t.Number+second)
 		}
 		open := t.Number < l.Until || g.powered(w, e)
-		if d := g.doors.Edit(w, e); d.Open != open && t.Number >= d.From {
+		if d := g.doors.Edit(w, e); d != nil && d.Open != open && t.Number >= d.From {
 			d.Open, d.From = open, t.Number+doorTicks
 		}
 	}

@@ -79,7 +79,7 @@ func New() *Game {
 
 	g.Controls = tickwire.OnInput(g.Game, g.walk)
 	g.Controls.OnMissing(standStill)
-	g.OnStart(g.furnish)
+	g.declareLevel()
 	g.OnJoin(g.join)
 	g.OnLeave(g.leave)
 	for _, system := range []func(*tickwire.Tick){
@@ -114,12 +114,12 @@ func (g *Game) declareState() {
 	g.flights = tickwire.Saved[flight](g.Game)
 	g.graves = tickwire.Saved[grave](g.Game)
 
-	g.kinds = map[string]*tickwire.Kind{hero: g.Kind(hero)}
+	g.kinds = map[string]*tickwire.Kind{hero: g.Kind(hero, g.defaults(hero)...)}
 	for _, name := range []string{
 		blade, wipeout, launcher, door, altar, plate, lever, chest,
 		gate, sack, treasure, edge, rod, surfboard, fireball, pack,
 	} {
-		g.kinds[name] = g.Kind(name, tickwire.Unpredicted) // only the server changes them, whoever owns them
+		g.kinds[name] = g.Kind(name, append(g.defaults(name), tickwire.Unpredicted)...) // only the server changes them, whoever owns them
 	}
 }
 

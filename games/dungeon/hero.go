@@ -36,8 +36,9 @@ var (
 	errTooFar = errors.New("that is out of reach")
 )
 
-func (g *Game) join(t *tickwire.Tick, p *tickwire.Player) {
-	w := t.World
+func (g *Game) join(t *tickwire.Tick, p *tickwire.Player) { g.embody(t.World, p) }
+
+func (g *Game) embody(w *tickwire.World, p *tickwire.Player) {
 	look := g.freeLook(w)
 	name := names[int(look)%len(names)]
 	if again := int(look) / len(names); again > 0 {
@@ -45,10 +46,9 @@ func (g *Game) join(t *tickwire.Tick, p *tickwire.Player) {
 	}
 	e := w.Spawn(g.kinds[hero],
 		g.Heroes.With(Hero{Pos: spawnPoint(look), Name: name, Look: look}),
-		g.vitals.With(Vitals{Health: fullHealth}),
 		g.space.Colliders.With(collide.Collider{Shape: heroShape, Layers: harmful << 1})) // heroes pass through each other
 	p.Control(e)
-	w.Spawn(g.kinds[pack], tickwire.HeldBy(e), tickwire.OwnerOnly, g.packs.With(Pack{}))
+	g.packOf(w, e)
 }
 
 func (g *Game) freeLook(w *tickwire.World) (look uint8) {
@@ -56,7 +56,7 @@ func (g *Game) freeLook(w *tickwire.World) (look uint8) {
 	for _, h := range g.Heroes.All(w) {
 		taken[h.Look] = true
 	}
-	for taken[look] {
+	for taken[look] && look < 255 {
 		look++
 	}
 	return look
@@ -88,7 +88,7 @@ func standStill(last Controls, age int) (Controls, bool) {
 // walk is the whole of what clients predict.
 func (g *Game) walk(t *tickwire.Tick, e tickwire.Entity, in Controls) {
 	h, v := g.Heroes.Edit(t.World, e), g.vitals.Edit(t.World, e)
-	if v.Health == 0 {
+	if h == nil || v == nil || v.Health == 0 {
 		return
 	}
 	move := in.Move

@@ -15,7 +15,7 @@ const (
 	sackTicks = 45 * second
 )
 
-// stock is the kinds of item that the map's two chests start with.
+// stock is the kinds of item that the map's first two chests start with.
 var stock = [][]uint8{{potion, potion, potion, 2, 3, 4, 5, 6}, {potion, potion, 2, 4}}
 
 var (
@@ -38,11 +38,17 @@ type Stow Take
 // Drink asks to drink a potion, whose bottle goes back to a chest, full.
 type Drink Take
 
+// packOf gives a hero who has no pack a new one. For a hero who is gone, it is a pack in no world.
 func (g *Game) packOf(w *tickwire.World, hero tickwire.Entity) *Pack {
 	for e := range w.Held(hero) {
-		return g.packs.Edit(w, e)
+		if p := g.packs.Edit(w, e); p != nil {
+			return p
+		}
 	}
-	return nil
+	if !w.Alive(hero) {
+		return &Pack{}
+	}
+	return g.packs.Edit(w, w.Spawn(g.kinds[pack], tickwire.HeldBy(hero)))
 }
 
 // slot returns the place of an item, or with 0 an empty one, or nil.
@@ -53,15 +59,17 @@ func slot(items []Item, id uint8) *Item {
 	return nil
 }
 
-// swap is the only way that an item moves, so none is lost or doubled.
-func swap(a, b *Item) { *a, *b = *b, *a }
+// swap is the only way that an item moves, so none is lost or doubled. Only an edited chest can lack room.
+func swap(a, b *Item) {
+	if a != nil && b != nil {
+		*a, *b = *b, *a
+	}
+}
 
 // pour moves all items into a chest. It goes by ID, so the order in a pack stays private.
 func pour(items []Item, into *Chest) {
 	for id := range uint8(itemCount) {
-		if item := slot(items, id+1); item != nil {
-			swap(item, slot(into.Items[:], 0))
-		}
+		swap(slot(items, id+1), slot(into.Items[:], 0))
 	}
 }
 
@@ -88,7 +96,7 @@ func (g *Game) take(t *tickwire.Tick, m *tickwire.Message[Take]) error {
 
 func (g *Game) stow(t *tickwire.Tick, m *tickwire.Message[Stow]) error {
 	w := t.World
-	if w.Kind(m.Target) != chest {
+	if w.Kind(m.Target) != chest || !g.chests.Has(w, m.Target) {
 		return errNoChest
 	}
 	item := slot(g.packOf(w, m.From.Controlled()).Items[:], m.Value.ID)
@@ -125,12 +133,15 @@ func (g *Game) spill(t *tickwire.Tick, at geom.Vec2, items []Item) {
 // sendHome moves items to the sanctuary's chest.
 func (g *Game) sendHome(w *tickwire.World, items []Item) { pour(items, g.homes(w)[0]) }
 
-// homes returns the map's chests, the sanctuary's first.
+// homes returns the map's chests, the sanctuary's first. In a map with none, what goes home is gone.
 func (g *Game) homes(w *tickwire.World) (homes []*Chest) {
 	for e := range g.chests.AllAt(w.View()) {
 		if w.Kind(e) == chest && w.Owner(e) == nil {
 			homes = append(homes, g.chests.Edit(w, e))
 		}
+	}
+	if len(homes) == 0 {
+		return []*Chest{{}}
 	}
 	return homes
 }
@@ -144,10 +155,11 @@ func (g *Game) restock(w *tickwire.World) {
 		clear(c.Items[:])
 	}
 	var id uint8
-	for i, home := range g.homes(w) {
-		for j, kind := range stock[i] {
+	homes := g.homes(w)
+	for i, kinds := range stock {
+		for _, kind := range kinds {
 			id++
-			home.Items[j] = Item{id, kind}
+			*slot(homes[i%len(homes)].Items[:], 0) = Item{id, kind}
 		}
 	}
 }

@@ -59,6 +59,8 @@ func (g *Game) place(t *tickwire.Tick, m *tickwire.Message[Place]) error {
 	switch p.Kind {
 	case door:
 		w.Set(e, g.signs.With(Sign{p.Text}), g.passwords.With(newPassword(p.Password)))
+	case launcher:
+		g.launchers.Edit(w, e).Aim = 6 * p.Turn
 	case altar:
 		w.Set(e, g.signs.With(Sign{p.Text}))
 	case plate, lever:
@@ -79,7 +81,7 @@ func (g *Game) remove(t *tickwire.Tick, m *tickwire.Message[Remove]) error {
 func (g *Game) expire(t *tickwire.Tick) {
 	w := t.World
 	for e, f := range g.fixtures.All(w) {
-		if f.Expires != 0 && t.Number >= f.Expires || w.Kind(e) == sack && empty(g.chests.Edit(w, e).Items[:]) {
+		if c, _ := g.chests.Get(w, e); f.Expires != 0 && t.Number >= f.Expires || w.Kind(e) == sack && empty(c.Items[:]) {
 			g.dismantle(t, e)
 		}
 	}
@@ -87,12 +89,12 @@ func (g *Game) expire(t *tickwire.Tick) {
 
 func (g *Game) dismantle(t *tickwire.Tick, e tickwire.Entity) {
 	w := t.World
+	c, _ := g.chests.Get(w, e)
 	switch f, _ := g.fixtures.Get(w, e); w.Kind(e) {
 	case chest:
-		c, _ := g.chests.Get(w, e)
 		g.spill(t, f.Pos, c.Items[:])
 	case sack:
-		g.sendHome(w, g.chests.Edit(w, e).Items[:])
+		g.sendHome(w, c.Items[:])
 	}
 	w.Despawn(e)
 }

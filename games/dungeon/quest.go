@@ -73,7 +73,7 @@ func (g *Game) restart(w *tickwire.World, e tickwire.Entity, h Hero) {
 }
 
 func (g *Game) poseRiddle(w *tickwire.World) {
-	r := riddles[int(g.quest.Get(w).Round-1)%len(riddles)]
+	r := riddles[(g.quest.Get(w).Round-1)%uint32(len(riddles))]
 	for e := range g.doors.All(w) {
 		if w.Kind(e) == door && w.Owner(e) == nil {
 			w.Set(e, g.signs.With(Sign{r.question}), g.passwords.With(newPassword(r.answer)))

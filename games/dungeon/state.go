@@ -74,9 +74,9 @@ type Item struct {
 
 // Fixture is anything that stands on the floor.
 type Fixture struct {
-	Pos geom.Vec2 `net:"range=0..40,step=0.125,position,once"`
+	Pos geom.Vec2 `net:"range=0..40,step=0.125,position"`
 	// Turn is in quarters, from east towards south.
-	Turn uint8 `net:"range=0..3,once"`
+	Turn uint8 `net:"range=0..3"`
 	// Maker names the hero who placed it, and Expires is the tick when it crumbles. The map's own have neither.
 	Maker   string `net:"max=24,once"`
 	Expires int64  `net:"bits=48,once"`
@@ -124,7 +124,7 @@ type Fireball struct {
 type Door struct {
 	Open  bool
 	From  int64 `net:"bits=48"`
-	Width uint8 `net:"range=1..3,once"`
+	Width uint8 `net:"range=1..3"`
 }
 
 // Switch is a lever or a plate. While it is on, its doors are open and its traps stop.
@@ -132,7 +132,7 @@ type Switch struct {
 	On bool
 	// Until is the tick when it springs back, or zero.
 	Until   int64             `net:"bits=48"`
-	Targets []tickwire.Entity `net:"max=4,once"`
+	Targets []tickwire.Entity `net:"max=4"`
 }
 
 // Chest is what a chest or a dropped sack holds. One has room for every item.

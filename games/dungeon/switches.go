@@ -42,9 +42,11 @@ func (g *Game) trodden(w *tickwire.World, e tickwire.Entity) bool {
 
 // pull toggles a player's lever. One of the map's is only wound up again, so no one can hold its gate shut.
 func (g *Game) pull(t *tickwire.Tick, e tickwire.Entity) {
-	if s := g.switches.Edit(t.World, e); t.World.Owner(e) != nil {
+	switch s := g.switches.Edit(t.World, e); {
+	case s == nil:
+	case t.World.Owner(e) != nil:
 		s.On = !s.On
-	} else {
+	default:
 		s.On, s.Until = true, t.Number+leverTicks
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/tickwire/tickwire"
-	"github.com/tickwire/tickwire/collide"
 	"github.com/tickwire/tickwire/geom"
 )
 
@@ -35,9 +34,11 @@ type drive struct {
 	// Clock is the ticks since the trap's cycle began, which pass at Pace/spinUp.
 	Clock float32
 	Pace  int
+	// Lead puts a blade or a wipe-out some ticks ahead of the rest.
+	Lead float32
 }
 
-// preset is what one of the map's launchers goes back to.
+// preset is what one of the map's launchers goes back to, after a player's edit.
 type preset struct {
 	Settings Launcher
 	Edited   int64
@@ -57,7 +58,7 @@ func (g *Game) workTraps(t *tickwire.Tick) {
 		} else {
 			d.Pace = min(d.Pace+1, spinUp)
 		}
-		g.traps.Edit(w, e).Armed = d.Pace == spinUp
+		g.traps.Set(w, e, Trap{Armed: d.Pace == spinUp})
 		d.Clock += float32(d.Pace) / spinUp
 
 		f, _ := g.fixtures.Get(w, e)
@@ -65,16 +66,18 @@ func (g *Game) workTraps(t *tickwire.Tick) {
 		case blade:
 			sin, _ := d.phase(bladePeriod).Sincos()
 			for part := range w.Children(e) {
-				g.parts.Edit(w, part).Pos = axis(f.Turn).Scale(bladeSwing * sin)
+				if p := g.parts.Edit(w, part); p != nil {
+					p.Pos = axis(f.Turn).Scale(bladeSwing * sin)
+				}
 			}
 		case wipeout:
 			angle := d.phase(wipeoutPeriod)
 			if f.Turn >= west {
 				angle = -angle
 			}
-			g.rotors.Edit(w, e).Angle = angle
+			g.rotors.Set(w, e, Rotor{angle})
 		case launcher:
-			g.workLauncher(t, e, f.Pos, d)
+			g.workLauncher(t, e, d)
 		}
 	}
 }
@@ -83,30 +86,36 @@ func (d *drive) phase(period float32) geom.Angle {
 	if d.Clock >= period {
 		d.Clock -= period
 	}
-	return geom.Angle(2 * math.Pi * d.Clock / period)
+	return geom.Angle(2 * math.Pi * (d.Clock + d.Lead) / period)
 }
 
-func (g *Game) workLauncher(t *tickwire.Tick, e tickwire.Entity, at geom.Vec2, d *drive) {
+func (g *Game) workLauncher(t *tickwire.Tick, e tickwire.Entity, d *drive) {
 	w := t.World
-	if p, ok := g.presets.Get(w, e); ok && t.Number == p.Edited+presetReturn {
+	if p, ok := g.presets.Get(w, e); ok && t.Number >= p.Edited+presetReturn {
 		g.launchers.Set(w, e, p.Settings)
+		g.presets.Remove(w, e)
 	}
+	if l, ok := g.launchers.Get(w, e); ok && d.Pace == spinUp && d.Clock >= float32(l.Period)*second/10 {
+		d.Clock = 0
+		g.fire(w, e)
+	}
+}
+
+func (g *Game) fire(w *tickwire.World, e tickwire.Entity) {
 	l, _ := g.launchers.Get(w, e)
-	if d.Pace < spinUp || d.Clock < float32(l.Period)*second/10 {
-		return
-	}
-	d.Clock = 0
+	f, _ := g.fixtures.Get(w, e)
 	heading := geom.Angle(float32(l.Aim) * math.Pi / 12)
 	w.Spawn(g.kinds[fireball],
-		g.fireballs.With(Fireball{Pos: at.Add(heading.Dir().Scale(muzzle)), Heading: heading, Damage: l.Damage}),
-		g.flights.With(flight{heading.Dir().Scale(float32(l.Speed) / second), fireballRange * second / int(l.Speed)}),
-		g.space.Colliders.With(collide.Collider{Shape: geom.Sphere(fireballRadius), Layers: harmful}))
+		g.fireballs.With(Fireball{Pos: f.Pos.Add(heading.Dir().Scale(muzzle)), Heading: heading, Damage: l.Damage}),
+		g.flights.With(flight{heading.Dir().Scale(float32(l.Speed) / second), fireballRange * second / max(int(l.Speed), 1)}))
 }
 
 // noteEdit accepts any settings that fit their tags.
-func (g *Game) noteEdit(t *tickwire.Tick, _ *tickwire.Player, e tickwire.Entity, _ Launcher, _ *Launcher) error {
+func (g *Game) noteEdit(t *tickwire.Tick, _ *tickwire.Player, e tickwire.Entity, before Launcher, _ *Launcher) error {
 	if p := g.presets.Edit(t.World, e); p != nil {
 		p.Edited = t.Number
+	} else if t.World.Owner(e) == nil {
+		g.presets.Set(t.World, e, preset{before, t.Number})
 	}
 	return nil
 }
@@ -117,6 +126,9 @@ func (g *Game) flyFireballs(t *tickwire.Tick) {
 	w := t.World
 	for e, f := range g.flights.EditAll(w) {
 		ball := g.fireballs.Edit(w, e)
+		if ball == nil {
+			continue
+		}
 		next := ball.Pos.Add(f.Step)
 		if tile := tileAt(next); f.Ticks > 0 && (tile.ground() == wall || tile.safe() || g.shutDoorAt(t, next)) {
 			f.Ticks = 0

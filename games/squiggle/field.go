@@ -1,20 +1,18 @@
 package squiggle
 
 import (
-	"math"
-	"math/rand/v2"
+	_ "embed"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/geom"
+	"github.com/tickwire/tickwire/scene"
 )
 
-const (
-	// spacing is that of the grid over which balls are scattered, and clearing the radius that is left to the centrepiece.
-	spacing  = 10
-	clearing = 11
-	// highest keeps a ball that has been lifted within reach.
-	highest = 6
-)
+// highest keeps a ball that has been lifted within reach.
+const highest = 6
+
+//go:embed level.yaml
+var level []byte
 
 // plainBall has Torque's defaults.
 var plainBall = Ball{
@@ -38,69 +36,25 @@ type (
 	}
 )
 
-// standing places a ball of a size so that its waves just clear the ground.
-func standing(at geom.Vec2, size float32) Transform {
-	return Transform{Pos: geom.V3(at.X, at.Y, 1.4*size), Rot: geom.Quat{W: 1}, Scale: geom.V3(size, size, size)}
+// standing has a ball's waves just clear the ground.
+var standing = Transform{Pos: geom.V3(0, 0, 1.4), Rot: geom.Quat{W: 1}, Scale: geom.V3(1, 1, 1)}
+
+func (g *Game) declareLevel() {
+	scene.Use(g.Game, "squiggle/level.yaml", level)
+	// A saved level has the balls, and nothing of the play around them. A ball's team follows its Claim.
+	scene.OmitKinds(g.Game, "avatar", "tally")
+	scene.OmitFields(g.Game, "Field", "Spotlight", "Claim.Worth", "Claim.Painter", "ball:team")
 }
 
-func (g *Game) populate(w *tickwire.World) {
-	for _, team := range []tickwire.Team{Red, Blue} {
-		w.Spawn(g.tally, team, g.Tallies.With(Tally{Team: team}))
-	}
-	layout := rand.New(rand.NewPCG(5, 23))
-	add := func(team tickwire.Team, traits ...tickwire.Trait) {
-		e := w.Spawn(append([]tickwire.Trait{g.ball}, traits...)...)
-		g.paint(w, e, Member{Team: team}, layout)
-	}
-
-	add(Red, g.Transforms.With(standing(geom.Vec2{}, 2.4)))
-	for i := range 3 {
-		moon := plainBall
-		moon.Amp1, moon.Repeats1, moon.Amp2 = 0.16, uint8(3+2*i), 0
-		place := standing(geom.Vec2{}, 0.8)
-		place.Pos.Z = 3 + float32(i)
-		add(Blue, g.Balls.With(moon), g.Transforms.With(place), g.orbits.With(orbit{Radius: 5.5, Angle: geom.Angle(i) * 2 * math.Pi / 3, Speed: 0.7}))
-	}
-	for x := -edge + spacing/2; x < edge; x += spacing {
-		for y := -edge + spacing/2; y < edge; y += spacing {
-			at := geom.V2(x, y).Add(geom.V2(layout.Float32()-0.5, layout.Float32()-0.5).Scale(spacing / 2))
-			if at.Len() > clearing {
-				add(Red+tickwire.Team(layout.IntN(2)), g.variety(at, layout)...)
-			}
-		}
-	}
-}
-
-// variety makes up a ball, so that between them they use every field.
-func (g *Game) variety(at geom.Vec2, random *rand.Rand) []tickwire.Trait {
-	between := func(least, most float32) float32 { return least + (most-least)*random.Float32() }
-	ball, place := plainBall, standing(at, between(1, 2))
-	ball.Vertices = 128
-	ball.Amp1, ball.Freq1, ball.Repeats1 = between(0.08, 0.3), between(-0.8, 0.8), uint8(3+random.IntN(5))
-	ball.Amp2, ball.Freq2, ball.Repeats2 = between(0.02, 0.09), between(-1.5, 1.5), 2*ball.Repeats1
-	var motion []tickwire.Trait
-	switch random.IntN(7) {
-	case 0:
-		ball.FaceCamera = false
-		motion = append(motion, g.tumbles.With(tumble{Axis: geom.V3(between(-1, 1), between(-1, 1), 1), Speed: between(0.6, 1.4)}))
-	case 1:
-		ball.FaceCamera = false
-		place.Rot = geom.AxisAngle(geom.V3(0, 0, 1), geom.Angle(between(-1, 1)))
-	case 2:
-		ball.Vertices, ball.Repeats1, ball.Amp2 = uint16(5+random.IntN(5)), 2, 0
-	case 3:
-		place.Scale.X *= 0.7
-	case 4:
-		motion = append(motion, g.orbits.With(orbit{Centre: at, Radius: 2.4, Speed: between(0.4, 0.9)}))
-	}
-	return append(motion, g.Balls.With(g.Balls.Quantize(ball)), g.Transforms.With(place))
+func onGround(at geom.Vec2) geom.Vec2 {
+	return geom.V2(min(max(at.X, -edge), edge), min(max(at.Y, -edge), edge))
 }
 
 func (g *Game) animate(t *tickwire.Tick) {
 	for e, o := range g.orbits.EditAll(t.World) {
 		if place := g.Transforms.Edit(t.World, e); place != nil {
 			o.Angle = (o.Angle + geom.Angle(o.Speed*t.Dt)).Wrap()
-			at := o.Centre.Add(o.Angle.Dir().Scale(o.Radius))
+			at := onGround(o.Centre.Add(o.Angle.Dir().Scale(o.Radius)))
 			place.Pos.X, place.Pos.Y = at.X, at.Y
 		}
 	}

@@ -1,7 +1,6 @@
 package squiggle
 
 import (
-	"math/rand/v2"
 	"slices"
 
 	"github.com/tickwire/tickwire"
@@ -37,8 +36,7 @@ func (g *Game) paintTouched(t *tickwire.Tick) {
 			}
 			touched = append(touched, ball)
 			if !slices.Contains(was.Balls, ball) {
-				g.paint(w, ball, member, t.Rand(ball))
-				g.Splashes.ToViewers(w, ball, Splash{})
+				g.paint(t, ball, member)
 			}
 		}
 		was.Balls = touched
@@ -46,35 +44,56 @@ func (g *Game) paintTouched(t *tickwire.Tick) {
 }
 
 // paint gives a ball another of a team's colours. It loses its worth, which the other team knew.
-func (g *Game) paint(w *tickwire.World, e tickwire.Entity, by Member, random *rand.Rand) {
+func (g *Game) paint(t *tickwire.Tick, e tickwire.Entity, by Member) {
+	w := t.World
 	ball := g.Balls.Edit(w, e)
-	if ball == nil {
+	if ball == nil || paints[by.Team] == nil {
 		return
 	}
 	others := slices.DeleteFunc(slices.Clone(paints[by.Team]), func(c geom.Color) bool {
 		c.A = ball.Fill.A
 		return c == ball.Fill
 	})
-	c := others[random.IntN(len(others))]
+	c := others[t.Rand(e).IntN(len(others))]
 	ball.Fill = geom.Color{R: c.R, G: c.G, B: c.B, A: ball.Fill.A}
 	ball.Outline = geom.Color{R: 128 + c.R/2, G: 128 + c.G/2, B: 128 + c.B/2, A: 255}
 	w.Set(e, by.Team, g.Claims.With(Claim{Team: by.Team, Painter: by.Name}))
+	g.Splashes.ToViewers(w, e, Splash{})
 }
 
-// appraise gives each newly painted ball a worth, and adds up the teams' claims.
+// appraise gives each new or newly painted ball a worth, and adds up the teams' claims.
 func (g *Game) appraise(t *tickwire.Tick) {
-	for e, claim := range g.Claims.All(t.World) {
+	w := t.World
+	for e, claim := range g.Claims.All(w) {
 		if claim.Worth == 0 {
-			g.Claims.Edit(t.World, e).Worth = 1 + uint8(t.Rand(e).IntN(9))
+			g.Claims.Edit(w, e).Worth = 1 + uint8(t.Rand(e).IntN(9))
+		}
+		if w.Team(e) != claim.Team { // the level or the inspector has set the claim
+			w.Set(e, claim.Team)
 		}
 	}
-	for _, tally := range g.Tallies.EditAll(t.World) {
-		*tally = Tally{Team: tally.Team}
-		for _, claim := range g.Claims.All(t.World) {
-			if claim.Team == tally.Team {
-				tally.Balls++
-				tally.Worth += uint16(claim.Worth)
-			}
+	for _, team := range [...]tickwire.Team{Red, Blue} {
+		g.Tallies.Set(w, g.tallyOf(w, team), g.count(w, team))
+	}
+}
+
+// tallyOf spawns a team's tally if it has none.
+func (g *Game) tallyOf(w *tickwire.World, team tickwire.Team) tickwire.Entity {
+	for e, tally := range g.Tallies.All(w) {
+		if tally.Team == team {
+			return e
 		}
 	}
+	return w.Spawn(g.tally, team)
+}
+
+func (g *Game) count(w *tickwire.World, team tickwire.Team) Tally {
+	tally := Tally{Team: team}
+	for _, claim := range g.Claims.All(w) {
+		if claim.Team == team {
+			tally.Balls++
+			tally.Worth += uint16(claim.Worth)
+		}
+	}
+	return tally
 }

@@ -25,6 +25,15 @@ func (g *Game) join(t *tickwire.Tick, p *tickwire.Player) {
 	g.enlist(p, team)
 }
 
+// reseat gives a new avatar to a player whose own has been deleted in the inspector.
+func (g *Game) reseat(t *tickwire.Tick) {
+	for p := range t.World.Players() {
+		if p.Controlled() == (tickwire.Entity{}) {
+			g.join(t, p)
+		}
+	}
+}
+
 func (g *Game) changeTeam(_ *tickwire.Tick, m *tickwire.Message[ChangeTeam]) (struct{}, error) {
 	g.enlist(m.From, Red+Blue-m.From.Team())
 	return struct{}{}, nil
@@ -42,7 +51,7 @@ func (g *Game) move(t *tickwire.Tick, e tickwire.Entity, in Move) {
 		return
 	}
 	to := avatar.Pos.Add(in.Dir.Scale(runSpeed * t.Dt / max(1, in.Dir.Len())))
-	avatar.Pos = geom.V2(min(max(to.X, -edge), edge), min(max(to.Y, -edge), edge))
+	avatar.Pos = onGround(to)
 	avatar.Heading = in.Dir.Angle()
 }
 

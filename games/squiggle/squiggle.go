@@ -104,10 +104,10 @@ type Game struct {
 	TeamChanges *tickwire.Requests[ChangeTeam, struct{}]
 	Splashes    *tickwire.Events[Splash]
 
-	orbits              *tickwire.Store[orbit]
-	tumbles             *tickwire.Store[tumble]
-	contacts            *tickwire.Store[contact]
-	ball, avatar, tally *tickwire.Kind
+	orbits        *tickwire.Store[orbit]
+	tumbles       *tickwire.Store[tumble]
+	contacts      *tickwire.Store[contact]
+	avatar, tally *tickwire.Kind
 }
 
 // New declares the game.
@@ -125,8 +125,8 @@ func New() *Game {
 	g.tumbles = tickwire.Saved[tumble](g.Game)
 	g.contacts = tickwire.Saved[contact](g.Game)
 
-	g.ball = g.Kind("ball", g.Balls.With(plainBall), g.Transforms.With(standing(geom.Vec2{}, 1)), g.Claims.With(Claim{Team: Red}))
-	g.avatar = g.Kind("avatar", g.contacts.With(contact{}))
+	g.Kind("ball", g.Balls.With(plainBall), g.Transforms.With(standing), g.Claims.With(Claim{Team: Red}))
+	g.avatar = g.Kind("avatar", g.Avatars.With(Avatar{}), g.Members.With(Member{Team: Red}), g.contacts.With(contact{}))
 	g.tally = g.Kind("tally", tickwire.Always)
 
 	g.Moves = tickwire.OnInput(g.Game, g.move)
@@ -138,9 +138,11 @@ func New() *Game {
 	g.Transforms.Validate(checkTransform)
 
 	spotlight.Add(g.Game, geom.V2(0, -6))
-	g.OnStart(g.populate)
+	g.declareLevel()
+	g.declareMethods()
 	g.OnRestore(func(w *tickwire.World) { *field.Edit(w) = measures }) // those in the save may be another build's
 	g.OnJoin(g.join)
+	g.System(tickwire.OnServer, 0, g.reseat)
 	g.System(tickwire.OnServer, 0, g.animate)
 	g.System(tickwire.OnServer, 1, g.paintTouched)
 	g.System(tickwire.OnServer, 2, g.appraise)

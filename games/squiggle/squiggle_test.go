@@ -32,11 +32,7 @@ func start(t *testing.T) *match {
 	}
 	m.network, m.server = network, network.World()
 	m.red, m.blue = m.join("ann"), m.join("bob")
-	for e, place := range m.Transforms.All(m.server) {
-		if place.Pos.XY() == (geom.Vec2{}) {
-			m.ball = e
-		}
-	}
+	m.ball = m.server.Named("ball")
 	t.Cleanup(func() {
 		if err := network.Err(); err != nil {
 			t.Error(err)

@@ -1,4 +1,0 @@
-package dungeon
-
-// A browser only joins games, so needs no riddles.
-var riddles []riddle
