@@ -94,7 +94,7 @@ func (g *Game) OnRollback(restore func(t *Tick)) { addHook(g, &g.onRollback, res
 
 // ConfirmedTick returns the latest tick that is final. On a client it is never
 // replayed, and the server's state of it has come for all that is predicted, but
-// for any entity that has had no news for a second.
+// for any entity that has had no news for a second. Resuming starts it again from zero.
 func (w *World) ConfirmedTick() int64 {
 	if w.IsServer() {
 		return w.server.tick.Number - 1

@@ -205,6 +205,9 @@ func (g *game) predict(c *tickwire.Client, random *rand.Rand) *predictor {
 func (p *predictor) frame() {
 	c, w, random := p.client, p.client.World(), p.random
 	now := c.Clock()
+	if w.ConfirmedTick() == 0 { // it has resumed
+		p.confirmed = 0
+	}
 	if now.Predicted < p.last.Predicted || now.Interpolated < p.last.Interpolated || w.ConfirmedTick() < p.confirmed {
 		p.fail("the clocks went back from %+v to %+v, or the confirmed tick from %d to %d", p.last, now, p.confirmed, w.ConfirmedTick())
 	}
