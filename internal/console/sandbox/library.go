@@ -11,7 +11,7 @@ import (
 
 // kept lists what stays of the standard library, so that a later version of it adds nothing.
 var kept = map[string]string{
-	"_G":     "_G _VERSION assert error getmetatable ipairs math next pairs pcall rawequal rawget rawset select setmetatable string table tonumber tostring type unpack xpcall",
+	"_G":     "_G _VERSION assert error getmetatable ipairs math next pairs rawequal rawget rawset select setmetatable string table tonumber tostring type unpack",
 	"string": "__index byte char len lower rep reverse sub upper",
 	"table":  "getn insert maxn remove sort",
 	"math":   "abs acos asin atan atan2 ceil cos cosh deg exp floor fmod frexp huge ldexp log log10 max min modf pi pow rad random sin sinh sqrt tan tanh",
@@ -34,6 +34,7 @@ func (b *Box) openLibrary() {
 	}
 	base, text, table := library("_G"), library("string"), library("table")
 	l.SetFuncs(text, map[string]lua.LGFunction{"format": b.format, "find": b.find, "match": b.match, "gmatch": b.gmatch, "gsub": b.gsub})
+	l.SetFuncs(base, map[string]lua.LGFunction{"pcall": b.pcall, "xpcall": b.xpcall})
 	l.SetFuncs(table, map[string]lua.LGFunction{"concat": b.concat})
 	for _, name := range []string{"char", "lower", "reverse", "sub", "upper", "format", "find", "match", "gsub"} {
 		b.wrap(text, name, func(*lua.LState) {})

@@ -7,7 +7,6 @@ package sandbox
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"runtime/metrics"
 	"time"
@@ -39,7 +38,8 @@ type Box struct {
 	// State is for adding globals. Scripts run on threads of it, which leave no stack behind.
 	State *lua.LState
 
-	thread        *lua.LState
+	// threads has the script's, and one for each pcall that is under way.
+	threads       []*lua.LState
 	ctx           context.Context
 	stop          context.CancelCauseFunc
 	steps, unseen int
@@ -67,12 +67,9 @@ func (b *Box) Run(ctx context.Context, code string, limit time.Duration, finish 
 	defer cancel()
 	b.ctx, b.stop = context.WithCancelCause(ctx)
 	defer b.stop(nil)
-	b.thread, _ = b.State.NewThread()
-	defer func() { b.thread = nil }()
-	b.thread.SetContext(stepper{b.ctx.Done, b.ctx.Err, b.step})
 	b.weighedAt = b.allocations()
 
-	err = b.thread.CallByParam(lua.P{Protect: true, Fn: b.thread.NewFunction(func(l *lua.LState) int {
+	_, raised := b.protect([]lua.LValue{b.State.NewFunction(func(l *lua.LState) int {
 		l.Push(l.NewFunction(finish))
 		l.Push(l.NewFunctionFromProto(proto))
 		l.Push(l.NewFunction(b.passText))
@@ -81,13 +78,13 @@ func (b *Box) Run(ctx context.Context, code string, limit time.Duration, finish 
 		l.Call(l.GetTop()-1, 0)
 		return 0
 	})})
-	if failure, ok := errors.AsType[*lua.ApiError](err); ok {
-		if b.ctx.Err() != nil {
-			return context.Cause(b.ctx)
-		}
-		return fmt.Errorf("%.2000s", failure.Object.String())
+	switch {
+	case b.ctx.Err() != nil:
+		return context.Cause(b.ctx)
+	case raised != nil:
+		return fmt.Errorf("%.2000s", raised.String())
 	}
-	return err
+	return nil
 }
 
 // Overweight returns an error if the globals hold too much to be kept between runs.
@@ -104,7 +101,7 @@ func (b *Box) Context() context.Context { return b.ctx }
 // Stop ends the running script in a way that pcall cannot catch. It does not return.
 func (b *Box) Stop(why error) {
 	b.stop(why)
-	b.thread.RaiseError("%v", why)
+	b.threads[len(b.threads)-1].RaiseError("%v", why)
 }
 
 // Step is for loops in Go. It does not return if the script is to stop.
@@ -131,7 +128,7 @@ func (b *Box) look() {
 	if b.unseen = 0; b.allocations()-b.weighedAt < bytesPerWeighing {
 		return
 	}
-	if weigh(b.thread, maxMemory) > maxMemory {
+	if weigh(b.threads, maxMemory) > maxMemory {
 		b.stop(errMemory)
 	}
 	b.weighedAt = b.allocations()

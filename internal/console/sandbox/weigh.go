@@ -1,18 +1,14 @@
 package sandbox
 
-import (
-	"reflect"
-
-	lua "github.com/yuin/gopher-lua"
-)
+import "reflect"
 
 const valueSize = 16
 
-// weigh estimates the bytes that a state keeps alive, and gives up once they pass a limit.
+// weigh estimates the bytes that Lua states keep alive, and gives up once they pass a limit.
 // Only reflection sees the stack, a table's spare room, and the keys that it keeps after their removal.
-func weigh(l *lua.LState, limit int) int {
+func weigh(states any, limit int) int {
 	s := scale{seen: map[uintptr]struct{}{}}
-	s.add(reflect.ValueOf(l))
+	s.add(reflect.ValueOf(states))
 	for len(s.queue) > 0 && s.total <= limit {
 		next := s.queue[len(s.queue)-1]
 		s.queue = s.queue[:len(s.queue)-1]
