@@ -61,7 +61,7 @@ func TestSceneConsoleAndReplay(t *testing.T) {
 	console("calm.lua").exits(1).prints(`^\\x1b\[2J\ngame: calm.lua:2: .*"Wind"`)
 	console("--room", "nowhere", "-e", "1").exits(1).prints("it has test")
 	console("calm.lua", "-e", "1").exits(2)
-	console("-e", "while world.blown < 130 do end").exits(0) // for a tick whose state is in the recording
+	console("-e", "while world.blown < 70 do end").exits(0) // for a tick whose state is in the recording
 	t.Setenv(cli.AdminTokenVariable, "another")
 	console("-e", "1").exits(1).prints("is not the admin token")
 	r.interrupt()
@@ -86,5 +86,5 @@ func TestSceneConsoleAndReplay(t *testing.T) {
 	file := r.prints(`being recorded.* file=(\S+)`)
 	r.interrupt()
 	r.exits(0)
-	start(t, windy(1), "replay", file).exits(0)
+	start(t, windy(1), "replay", file).exits(0).prints("replays")
 }
