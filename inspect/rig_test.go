@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -41,6 +42,8 @@ type rig struct {
 	game   *tickwire.Game
 	crates *tickwire.Store[Crate]
 	room   string
+	// late is the sum of how long after it was due each tick was sent.
+	late, ticks atomic.Int64
 }
 
 func declare(row int, step func(*Crate)) (*tickwire.Game, *tickwire.Store[Crate]) {
@@ -84,7 +87,10 @@ func newRig(t testing.TB, row int) *rig {
 		r.Close()
 		r.check(server.Close())
 	})
-	_, err = server.Open(t.Context(), host.RoomOptions{ID: roomID})
+	_, err = server.Open(t.Context(), host.RoomOptions{ID: roomID, OnTick: func(took time.Duration) {
+		r.late.Add(int64(took))
+		r.ticks.Add(1)
+	}})
 	r.check(err)
 	return r
 }

@@ -71,3 +71,19 @@ func TestSeeingAsAClient(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkTickWhileViewed reports the mean tick of 100,000 entities, alone and with the whole map asked for ten times a second.
+func BenchmarkTickWhileViewed(b *testing.B) {
+	r := newRig(b, 100_000)
+	for _, view := range [][2]string{{"alone", "GET /rooms"}, {"viewed", "GET map?left=0&right=700&bottom=0&top=400"}} {
+		b.Run(view[0], func(b *testing.B) {
+			r.do("GET status", "")
+			late, ticks := r.late.Load(), r.ticks.Load()
+			for b.Loop() {
+				r.do(view[1], "")
+				time.Sleep(100 * time.Millisecond)
+			}
+			b.ReportMetric(float64(r.late.Load()-late)/float64(r.ticks.Load()-ticks)/1e6, "ms/tick")
+		})
+	}
+}

@@ -32,6 +32,6 @@ export function clientsPane(session: Session): HTMLElement {
       setText(rows.children[i]?.lastElementChild as Element, (client.spectator ? "spectator " : "") + text);
     });
   });
-  const header = h("header", "", h("h2", "label", "Clients"), total, h("span", "muted", "Click to see as one"));
+  const header = h("header", "", h("h2", "label", "Clients"), total, h("span", "muted", "See as one"));
   return h("section", "clients", header, search, rows);
 }

@@ -41,9 +41,8 @@ export function detailsPane(session: Session): HTMLElement {
     setText(gone, detail ? "" : `Entity ${id} is not alive.`);
     remove.hidden = !detail || id === wholeWorld || session.room.replay;
     [why.hidden, shown.element.inert] = [!detail?.why, !detail];
-    if (!detail) return;
-    const [name, kind] = [String(detail.traits?.Name ?? ""), detail.kind ?? ""];
-    fill(title, [id, name], () =>
+    const [name, kind] = [String(detail?.traits?.Name ?? ""), detail?.kind ?? ""];
+    fill(title, [id, name, kind], () =>
       id === wholeWorld
         ? [h("span", "title", "World"), h("span", "muted", "Select an entity to edit it")]
         : [
@@ -52,6 +51,7 @@ export function detailsPane(session: Session): HTMLElement {
             h("code", "muted", `${name ? kind : ""} ${id}`),
           ],
     );
+    if (!detail) return;
     why.className = detail.sees ? "has" : "lacks";
     fill(why, [state.client, detail.sees, detail.why], () => [
       h("b", "", `${state.client} ${detail.sees ? "has" : "lacks"} this entity`),

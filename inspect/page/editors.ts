@@ -61,6 +61,7 @@ function number(shape: Shape, write: Write): Editor {
   const input = h("input", { type: "range", min: String(min), max: String(max), step: String(step), tabIndex: -1 });
   const slide = (): Promise<boolean> => {
     const value = Math.min(Math.max(Number(input.valueAsNumber.toPrecision(6)), min), max);
+    box.revert();
     box.show(value);
     return write(value);
   };
@@ -122,7 +123,10 @@ function color(write: Write): Editor {
     h("input", { type: "color" }),
     h("input", { type: "range", max: "255", title: "Opacity", tabIndex: -1 }),
   ];
-  const send = (): Promise<boolean> => write(well.value + opacity.valueAsNumber.toString(16).padStart(2, "0"));
+  const send = (): Promise<boolean> => {
+    box.revert();
+    return write(well.value + opacity.valueAsNumber.toString(16).padStart(2, "0"));
+  };
   const box = textBox(write);
   box.element.classList.add("number");
   return together(
@@ -161,8 +165,12 @@ function choice(write: Write, load: () => Promise<string[]>): Editor {
 }
 
 function reference(session: Session, write: Write): Editor {
-  let id = "";
-  const chosen = button("", "Choose an entity", () => pick(session, write), "reference grow");
+  let [id, picked] = ["", ""];
+  const choose = (handle: string, label: string): void => {
+    picked = label;
+    write(handle);
+  };
+  const chosen = button("", "Choose an entity", () => pick(session, choose), "reference grow");
   // A link is not disabled with its fields, as in a replay.
   const visit = h("a", { href: "#", title: "Go to it" }, "→");
   visit.onclick = (event) => {
@@ -173,7 +181,7 @@ function reference(session: Session, write: Write): Editor {
     element: h("div", "editor", chosen, visit),
     show(value) {
       id = String(value ?? "");
-      setText(chosen, id ? `${session.state.detail?.labels[id] ?? "entity"}  ${id}` : "none");
+      setText(chosen, id ? `${session.state.detail?.labels[id] ?? picked}  ${id}` : "none");
       visit.hidden = !id;
     },
   };

@@ -11,16 +11,23 @@ export interface Editor {
 /** Writes a value, or a part of it, and says whether it was accepted. With no value, it only clears the error. */
 export type Write = (value?: Loose, path?: string[]) => Promise<boolean>;
 
+export interface Box extends Editor {
+  element: HTMLInputElement;
+  /** Drops what has been typed. */
+  revert(): void;
+}
+
 /** Text is written on Enter or on leaving the box. If it is refused it stays, until Escape. */
-export function textBox(
-  write: Write,
-  format: (value: Loose) => string = (value) => String(value ?? ""),
-): Editor & { element: HTMLInputElement } {
+export function textBox(write: Write, format: (value: Loose) => string = (value) => String(value ?? "")): Box {
   const element = h("input", { type: "text", spellcheck: false, autocomplete: "off" });
   let [current, typed, held] = ["", false, false];
   const setTyped = (now: boolean): void => {
     typed = held = now;
     element.dataset.typed = String(now);
+  };
+  const revert = (): void => {
+    element.value = current;
+    setTyped(false);
   };
   const commit = async (): Promise<void> => {
     const text = element.value;
@@ -38,13 +45,13 @@ export function textBox(
     held = !(event.key === "z" && (event.ctrlKey || event.metaKey));
     if (event.key === "Enter" && !event.isComposing) commit();
     if (event.key !== "Escape") return;
-    element.value = current;
-    setTyped(false);
+    revert();
     element.blur();
     write();
   };
   return {
     element,
+    revert,
     show(value) {
       current = format(value);
       if (!typed && !(held && document.activeElement === element) && element.value !== current) element.value = current;
@@ -75,7 +82,7 @@ export function live(element: HTMLInputElement | HTMLSelectElement, write: () =>
 }
 
 /** A box for a number. The arrow keys step it, and so does dragging its handle. */
-export function numberBox(shape: Shape, write: Write, handle?: HTMLElement): Editor {
+export function numberBox(shape: Shape, write: Write, handle?: HTMLElement): Box {
   const box = textBox(write, (value) =>
     typeof value === "number" ? brief(Math.abs(value) < 1e-9 ? 0 : value, digitsFor(value)) : String(value),
   );
@@ -83,6 +90,7 @@ export function numberBox(shape: Shape, write: Write, handle?: HTMLElement): Edi
   const nudge = (from: number, steps: number): void => {
     const to = Math.min(Math.max(from + steps * step, shape.min ?? -Infinity), shape.max ?? Infinity);
     if (Number.isNaN(to) || Math.abs(to) > Number.MAX_SAFE_INTEGER) return;
+    box.revert();
     box.element.value = brief(to, 7);
     write(box.element.value);
   };

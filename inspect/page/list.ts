@@ -34,12 +34,7 @@ export function listPane(session: Session): HTMLElement {
   const [total, problem, kinds, rows] = [h("span", "muted"), h("p", "problem"), h("div", "chips"), h("div", "rows")];
   const track = h("div", "track", rows);
   const scroller = h("div", { className: "scroller", tabIndex: 0, role: "listbox", ariaLabel: "Entities" }, track);
-  const world = button(
-    "World values",
-    "World-wide values, and the game's methods",
-    () => session.set({ selected: wholeWorld }),
-    "link",
-  );
+  const world = button("World", "World-wide values, and the game's methods", () => session.set({ selected: wholeWorld }), "link");
   let listing: Listing = { from: 0, total: 0, rows: [], kinds: {}, located: -1 };
   let sought = "";
 

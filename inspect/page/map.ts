@@ -32,7 +32,7 @@ class WorldMap implements Gestures {
   #frame = 0;
   #dragged?: Pair;
   #wants?: "start" | "fit" = "start";
-  #revealing = false;
+  #revealing?: "entity" | "client";
 
   constructor(readonly session: Session) {
     const fit = button("Fit", "Show everything (F)", () => this.#fit());
@@ -55,9 +55,12 @@ class WorldMap implements Gestures {
     };
     this.#refresh = session.poll(period, ["query", "client", "changes"], () => this.#load());
     session.on(["reveals"], () => {
-      this.#revealing = true;
+      this.#revealing = "entity";
     });
-    session.on(["detail"], () => this.#reveal());
+    session.on(["client"], () => {
+      this.#revealing = "client";
+    });
+    session.on(["detail", "sight"], () => this.#reveal());
     session.on(["selected", "sight", "detail"], () => this.#redraw());
     listen(this.#camera, this);
     new ResizeObserver(() => this.panned()).observe(this.#camera.canvas);
@@ -117,12 +120,14 @@ class WorldMap implements Gestures {
   }
 
   #reveal(): void {
-    const { detail, selected } = this.session.state;
-    if (!this.#revealing || detail?.id !== selected) return;
-    this.#revealing = false;
-    if (!detail.at) return;
-    const [[u, v], { left, right, bottom, top }] = [this.#camera.flatten(detail.at), this.#camera.bounds(-20)];
-    if (this.#picture.zone) this.#picture.zone = String(detail.zone);
+    const { detail, selected, sight } = this.session.state;
+    const target =
+      this.#revealing === "client" ? sight && { at: sight.eye, zone: sight.zone } : detail?.id === selected && detail;
+    if (!this.#revealing || !target) return;
+    this.#revealing = undefined;
+    if (!target.at) return;
+    const [[u, v], { left, right, bottom, top }] = [this.#camera.flatten(target.at), this.#camera.bounds(-20)];
+    if (this.#picture.zone) this.#picture.zone = String(target.zone);
     if (u < left || u > right || v < bottom || v > top) this.#camera.centre = [u, v];
     this.#refresh();
   }

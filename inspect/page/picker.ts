@@ -3,10 +3,10 @@ import { count } from "./format";
 import { describeRow } from "./list";
 import { latest } from "./poll";
 import type { Session } from "./session";
-import type { Listing } from "./types";
+import type { Listing, Row } from "./types";
 
 /** Asks for an entity. The handle is "" for none. */
-export function pick(session: Session, chosen: (id: string) => unknown): void {
+export function pick(session: Session, chosen: (id: string, label: string) => unknown): void {
   const search = h("input", {
     type: "search",
     placeholder: "Name, kind, handle or component",
@@ -14,17 +14,15 @@ export function pick(session: Session, chosen: (id: string) => unknown): void {
     spellcheck: false,
   });
   const [rows, note] = [h("div", "scroller picks"), h("span", "muted grow")];
-  const choose = (id: string): void => {
+  const choose = (row?: Row): void => {
     box.close();
-    chosen(id);
+    chosen(row?.id ?? "", row?.name || row?.kind || "entity");
   };
   const find = latest(async (q: string) => {
     try {
       const found = await session.get<Listing>("list", { q, count: 100 });
       rows.replaceChildren(
-        ...found.rows.map((row) =>
-          h("button", { className: "row", onclick: () => choose(row.id) }, ...describeRow(session, row)),
-        ),
+        ...found.rows.map((row) => h("button", { className: "row", onclick: () => choose(row) }, ...describeRow(session, row))),
       );
       note.textContent = `${count(found.rows.length)} of ${count(found.total)}`;
     } catch (error) {
@@ -37,7 +35,7 @@ export function pick(session: Session, chosen: (id: string) => unknown): void {
     await find(search.value);
     rows.querySelector("button")?.click();
   };
-  const none = button("None", "", () => choose(""));
+  const none = button("None", "", () => choose());
   const box = dialog("Choose an entity", search, rows, h("footer", "", note, none));
   find("");
 }

@@ -48,7 +48,7 @@ export function sightPane(session: Session): HTMLElement {
 
   session.poll(200, ["client"], async () => {
     const { client } = state;
-    let [sight, advice]: [Sight | undefined, string] = [undefined, "Choose a client on the left, to see what it has and why."];
+    let [sight, advice]: [Sight | undefined, string] = [undefined, "Click a client on the left, to see what it has and why."];
     try {
       if (client) sight = await session.get<Sight>("sight", { client });
     } catch (error) {

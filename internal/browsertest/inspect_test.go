@@ -23,6 +23,7 @@ func TestABallIsCreatedEditedSavedAndRestored(t *testing.T) {
 	const (
 		player   = "<img src=x onerror=alert(1)>"
 		vertices = `[data-path="Ball.Vertices"] [type=text]`
+		faces    = `document.querySelector("[data-path='Ball.FaceCamera'] input").checked`
 		// No ball of the level has 201 vertices.
 		seen = `[...window.client?.all("Ball") ?? []].map(e => e.state.Ball).filter(b => b.Vertices == 201).map(b => b.FaceCamera)`
 	)
@@ -30,7 +31,7 @@ func TestABallIsCreatedEditedSavedAndRestored(t *testing.T) {
 	pages, err := site.New(io.Discard, "squiggle")
 	check(t, err)
 	t.Cleanup(pages.Close)
-	start := func(t *testing.T, game *squiggle.Game) (editor, playing *tab) {
+	start := func(t *testing.T, game *squiggle.Game) (*tab, *host.Server) {
 		server, err := host.Listen(game.Game, host.Options{
 			Addr: "127.0.0.1:0", Handler: pages, Authenticate: func(*http.Request) (string, error) { return player, nil },
 		})
@@ -40,11 +41,12 @@ func TestABallIsCreatedEditedSavedAndRestored(t *testing.T) {
 			inspector.Close()
 			check(t, server.Close())
 		})
-		return open(browser, t, inspector.LoginURL()), open(browser, t, server.URL()+"squiggle/")
+		return open(browser, t, inspector.LoginURL()), server
 	}
 
 	edited := t.Run("edit", func(t *testing.T) {
-		b, playing := start(t, squiggle.New())
+		b, server := start(t, squiggle.New())
+		playing := open(browser, t, server.URL()+"squiggle/")
 		playing.await("window.client?.status", "connected")
 		b.await(query(".clients .title")+"?.textContent", player)
 		b.expect(`[location.hash, document.cookie, document.images.length]`, ",,0")
@@ -64,7 +66,7 @@ func TestABallIsCreatedEditedSavedAndRestored(t *testing.T) {
 
 		b.enter("#code", "mine:setFaceCamera(false)")
 		playing.await(seen, "false")
-		b.await(query(`[data-path="Ball.FaceCamera"] input`)+".checked", "false")
+		b.await(faces, "false")
 
 		b.eval(query("#save") + ".click()")
 		eventually(t, func() error {
@@ -81,12 +83,12 @@ func TestABallIsCreatedEditedSavedAndRestored(t *testing.T) {
 		check(t, err)
 		game := squiggle.New()
 		check(t, scene.Replace(game.Game, "squiggle.yaml", data))
-		b, playing := start(t, game)
-		playing.await(seen, "false")
+		b, _ := start(t, game)
 		b.enter("#search", "name:mine")
 		b.await(`[...document.querySelectorAll(".rows .title")].map(e => e.textContent)`, "mine")
 		b.clickOn(".rows .row")
 		b.await(query(vertices)+"?.value", "201")
+		b.expect(faces, "false")
 	})
 }
 
