@@ -49,7 +49,7 @@ func TestABadLevelStopsTheGameWithItsCause(t *testing.T) {
 		return func(g *tickwire.Game) { scene.Use(g, "yard.yaml", []byte(strings.Replace(yard, old, wrong, 1))) }
 	}
 	for want, declare := range map[string]func(*tickwire.Game){
-		"yard.yaml:3: this is not YAML":     use("{Wind", "[Wind"),
+		"yard.yaml:4: this is not YAML":     use("{Wind", "[Wind"),
 		"yard.yaml:16: Body has no field":   use("Solid", "Soild"),
 		"has a level already":               func(g *tickwire.Game) { use("", "")(g); use("", "")(g) },
 		`from scenes; did you mean "ball"?`: func(g *tickwire.Game) { scene.OmitKinds(g, "balls") },

@@ -153,7 +153,7 @@ func isPlain(text string) bool {
 		return slices.Contains([]string{"deg", "s", "ms"}, unit) && !strings.HasPrefix(text, "--") && !strings.HasPrefix(text, ".")
 	}
 	for i, r := range text {
-		if !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r) && !strings.ContainsRune(" _-.", r)) {
+		if !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r) && !unicode.IsMark(r) && !strings.ContainsRune(" _-.", r)) {
 			return false
 		}
 	}

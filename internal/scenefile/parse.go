@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"strconv"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -114,8 +113,6 @@ func joinSurrogates(data []byte) []byte {
 	})
 }
 
-var syntaxError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
-
 // decode returns the one document that is not empty.
 func decode(data []byte, mistakes *report) (root *yaml.Node) {
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
@@ -127,9 +124,7 @@ func decode(data []byte, mistakes *report) (root *yaml.Node) {
 			}
 			return root
 		case err != nil:
-			parts := syntaxError.FindStringSubmatch(err.Error())
-			line, _ := strconv.Atoi(parts[1])
-			mistakes.addAt(line, "this is not YAML or JSON: %.200s%s", parts[2], tabHint(data, line))
+			mistakes.addSyntax(err, data)
 			return nil
 		case len(document.Content) == 0 || isNull(document.Content[0]):
 		case root != nil:
@@ -139,54 +134,4 @@ func decode(data []byte, mistakes *report) (root *yaml.Node) {
 			root = document.Content[0]
 		}
 	}
-}
-
-// tabHint looks a line further too, as the parser may name the one before.
-func tabHint(data []byte, near int) string {
-	number := 0
-	for line := range bytes.Lines(data) {
-		if number++; (number == near || number == near+1) && bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("\t")) {
-			return "; indent with spaces, not tabs"
-		}
-	}
-	return ""
-}
-
-// extent is a node's size with its aliases expanded.
-type extent struct{ values, depth int }
-
-// expansion measures a tree without following any alias twice. What passes can be walked freely.
-type expansion struct {
-	*report
-	anchors map[*yaml.Node]extent
-	written int
-}
-
-func (x *expansion) check(root *yaml.Node) {
-	size := x.measure(root, 0)
-	if most := min(max(aliasFloor, aliasGrowth*x.written), maxValues); size.values > most && !x.failed() {
-		x.add(root, "with its aliases expanded, the scene has more than %d keys and values", most)
-	}
-}
-
-func (x *expansion) measure(n *yaml.Node, depth int) extent {
-	const bytesPerValue = 64
-	size := extent{1 + len(n.Value)/bytesPerValue, 1}
-	if x.written += size.values; n.Kind == yaml.AliasNode {
-		var known bool
-		if size, known = x.anchors[n.Alias]; !known {
-			x.add(n, "the alias *%.48s is inside its own anchor, or that is in another document", n.Value)
-		}
-	}
-	if depth+size.depth > maxNesting && !x.failed() {
-		x.add(n, "this nests more than %d deep", maxNesting)
-	}
-	for i := 0; i < len(n.Content) && !x.failed(); i++ {
-		inner := x.measure(n.Content[i], depth+1)
-		size = extent{min(size.values+inner.values, maxValues+1), max(size.depth, inner.depth+1)}
-	}
-	if n.Anchor != "" {
-		x.anchors[n] = size
-	}
-	return size
 }

@@ -26,7 +26,6 @@ type mistake struct {
 
 func (r *report) add(at *yaml.Node, format string, args ...any) { r.addAt(at.Line, format, args...) }
 
-// addAt takes zero for a line that is not known.
 func (r *report) addAt(line int, format string, args ...any) {
 	if r.full() {
 		return
@@ -49,11 +48,7 @@ func (r *report) err() error {
 	slices.SortStableFunc(r.mistakes, func(a, b mistake) int { return a.line - b.line })
 	var lines []string
 	for _, m := range r.mistakes {
-		if m.line == 0 {
-			lines = append(lines, fmt.Sprintf("%s: %s", r.file, m.text))
-		} else {
-			lines = append(lines, fmt.Sprintf("%s:%d: %s", r.file, m.line, m.text))
-		}
+		lines = append(lines, fmt.Sprintf("%s:%d: %s", r.file, m.line, m.text))
 	}
 	if r.full() {
 		lines = append(lines, r.file+": there may be more mistakes")
