@@ -61,7 +61,9 @@ func TestSceneConsoleAndReplay(t *testing.T) {
 	console("calm.lua").exits(1).prints(`^\\x1b\[2J\ngame: calm.lua:2: .*"Wind"`)
 	console("--room", "nowhere", "-e", "1").exits(1).prints("it has test")
 	console("calm.lua", "-e", "1").exits(2)
-	console("-e", "while world.blown < 70 do end").exits(0) // for a tick whose state is in the recording
+	r.await("a tick whose state is in the recording", func() bool {
+		return console("-e", "world.blown > 70").exits(0).String() == "true\n"
+	})
 	t.Setenv(cli.AdminTokenVariable, "another")
 	console("-e", "1").exits(1).prints("is not the admin token")
 	r.interrupt()

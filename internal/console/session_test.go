@@ -172,7 +172,9 @@ func TestEntitiesAndPlayers(t *testing.T) {
 	}
 	defer client.Close()
 	for seen := ""; !strings.HasPrefix(seen, "in scope") && err == nil; {
-		client.Poll()
+		if err := client.Poll(); err != nil {
+			t.Fatal(err)
+		}
 		seen, err = s.Run(t.Context(), `players()[1] and why(players()[1], sun)`)
 	}
 	play(t, s, `

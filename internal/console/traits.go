@@ -109,7 +109,7 @@ func (w *world) point(name string, loose any) (geom.Vec3, error) {
 		return at, nil
 	}
 	if list, ok := loose.([]any); ok && len(list) == 2 {
-		loose = append(list, 0.0)
+		loose = []any{list[0], list[1], 0.0}
 	}
 	return parse[geom.Vec3](w, name, loose)
 }
