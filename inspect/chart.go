@@ -24,11 +24,11 @@ type chart struct {
 	Bins []int64 `json:"bins"`
 	Cell float64 `json:"cell"`
 	// Low and High bound the matches in the zone, whether in view or not.
-	Low     [3]float32     `json:"low"`
-	High    [3]float32     `json:"high"`
-	Matches int            `json:"matches"`
-	InView  int            `json:"inView"`
-	Zones   map[uint32]int `json:"zones"`
+	Low     [3]float32      `json:"low"`
+	High    [3]float32      `json:"high"`
+	Matches int             `json:"matches"`
+	InView  int             `json:"inView"`
+	Zones   map[uint32]bool `json:"zones"`
 }
 
 type dot struct {
@@ -63,16 +63,16 @@ func (r *room) chart(request *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	out := &chart{Dots: []dot{}, Bins: []int64{}, Zones: map[uint32]int{}}
+	out := &chart{Dots: []dot{}, Bins: []int64{}, Zones: map[uint32]bool{}}
 	return out, r.survey(request.Context(), s.types, func(c *census) {
-		var shown []int32
-		for at := range c.rows {
+		shown, last := make([]int32, 0, len(c.rows)), int64(-1)
+		for at := range c.all {
 			row := &c.rows[at]
 			if !isDrawn(row) {
 				continue
 			}
-			if len(out.Zones) < maxZones || out.Zones[row.Zone] > 0 {
-				out.Zones[row.Zone]++
+			if last != int64(row.Zone) && len(out.Zones) < maxZones {
+				last, out.Zones[row.Zone] = int64(row.Zone), true
 			}
 			if zone >= 0 && row.Zone != uint32(zone) || !s.matches(c, at) {
 				continue

@@ -56,7 +56,10 @@ func (r *room) status(request *http.Request) (any, error) {
 	return out, err
 }
 
-func (w world) client(id string) (*tickwire.Player, error) {
+func (r *room) client(w world, id string) (*tickwire.Player, error) {
+	if r.live == nil {
+		return nil, missing("a replay does not know what its clients had")
+	}
 	if p := w.Player(id); p != nil {
 		return p, nil
 	}
@@ -70,7 +73,7 @@ func (w world) client(id string) (*tickwire.Player, error) {
 
 func (r *room) follow(id string) (sight edit.Sight, err error) {
 	err = r.look(func(w world) error {
-		p, err := w.client(id)
+		p, err := r.client(w, id)
 		if err == nil {
 			sight = w.editor.Follow(p)
 		}

@@ -80,7 +80,7 @@ func (r *room) detail(request *http.Request) (any, error) {
 			out["at"] = axesOf(at)
 		}
 		if id := request.URL.Query().Get("client"); id != "" {
-			if p, err := w.client(id); err != nil {
+			if p, err := r.client(w, id); err != nil {
 				out["why"] = err.Error()
 			} else {
 				out["sees"], out["why"], out["hidden"] = p.Sees(e), p.Explain(e), w.editor.Hidden(p, e)

@@ -67,6 +67,7 @@ func TestARecordingIsSteppedThrough(t *testing.T) {
 	}
 	r.refused(editFirst, `{"path":["Weight"],"value":1}`, 400, "cannot be changed")
 	r.refused("POST console", `{"code":"1"}`, 400, "cannot be changed")
+	r.refused("GET sight?client=ada", "", 404, "does not know")
 	r.expect("GET /rooms", "rooms.#", "3")
 	r.do("DELETE replay", "")
 	r.expect("GET /rooms", "rooms.#", "2")

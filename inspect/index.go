@@ -3,6 +3,7 @@ package inspect
 import (
 	"context"
 	"maps"
+	"runtime"
 	"sync"
 	"time"
 
@@ -23,8 +24,9 @@ const (
 // index is a copy of a world's rows, which all its viewers share. It is read in slices over several
 // ticks, and only when asked for, so that searching and drawing cost the tick nothing more.
 type index struct {
-	// rows guards current. The spare belongs to the scan, and saves it the garbage.
-	rows           sync.RWMutex
+	// rows guards current. Viewers read in turn, so that many of them still take only one core from the ticks.
+	// The spare belongs to the scan, and saves it the garbage.
+	rows           sync.Mutex
 	current, spare *census
 
 	mu             sync.Mutex
@@ -40,6 +42,15 @@ type census struct {
 	rows  []edit.Row
 	// has says which rows have each of the wanted components.
 	has map[int][]bool
+}
+
+// all yields the rows' places, and now and then lets a tick that is due have the core.
+func (c *census) all(yield func(at int) bool) {
+	for at := 0; at < len(c.rows) && yield(at); at++ {
+		if at%(16*sliceRows) == 0 {
+			runtime.Gosched()
+		}
+	}
 }
 
 type scan struct {
@@ -87,8 +98,8 @@ func (r *room) survey(ctx context.Context, types []int, read func(c *census)) er
 			return ctx.Err()
 		}
 	}
-	r.index.rows.RLock()
-	defer r.index.rows.RUnlock()
+	r.index.rows.Lock()
+	defer r.index.rows.Unlock()
 	if r.index.current == nil {
 		return context.DeadlineExceeded
 	}

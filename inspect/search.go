@@ -132,7 +132,7 @@ func (r *room) list(request *http.Request) (any, error) {
 	rows, kinds, total, located := []listedEntity{}, map[string]int{}, 0, -1
 	sought := p.Get("locate")
 	err = r.survey(request.Context(), s.types, func(c *census) {
-		for at := range c.rows {
+		for at := range c.all {
 			if kinds[c.rows[at].Kind]++; s.matches(c, at) {
 				if sought != "" && c.rows[at].Entity.String() == sought {
 					located, sought = total, ""

@@ -13,7 +13,12 @@ export function clientsPane(session: Session): HTMLElement {
   search.oninput = () => session.set({ clientQuery: search.value });
 
   function drawRow({ id }: Client): HTMLElement {
-    const row = h("button", { className: "row", title: `See as ${id}` }, h("span", "title grow", id), h("code", "muted"));
+    const row = h(
+      "button",
+      { className: "row", title: id, disabled: session.room.replay },
+      h("span", "title grow", id),
+      h("code", "muted"),
+    );
     row.onclick = () => session.set({ client: state.client === id ? "" : id, sight: undefined });
     row.ariaPressed = String(state.client === id);
     return row;
@@ -32,6 +37,6 @@ export function clientsPane(session: Session): HTMLElement {
       setText(rows.children[i]?.lastElementChild as Element, (client.spectator ? "spectator " : "") + text);
     });
   });
-  const header = h("header", "", h("h2", "label", "Clients"), total, h("span", "muted", "See as one"));
+  const header = h("header", "", h("h2", "label", "Clients"), total, h("span", "muted", session.room.replay ? "" : "See as one"));
   return h("section", "clients", header, search, rows);
 }

@@ -112,7 +112,7 @@ export interface Chart {
   high: Point;
   matches: number;
   inView: number;
-  zones: Record<string, number>;
+  zones: Record<string, true>;
 }
 
 export interface Detail {
