@@ -77,9 +77,10 @@ func (d *Description) fill(c *edit.Catalog, goType reflect.Type, t *schema.Type,
 		lo, hi := integerRange(goType, t)
 		d.Min, d.Max, d.Step = json.Number(lo.String()), json.Number(hi.String()), 1
 	case Float, Angle:
-		if tags.Kind == schema.Angle {
+		switch tags.Kind {
+		case schema.Angle:
 			d.Sort = Angle
-		} else if tags.Kind == schema.Quantized {
+		case schema.Quantized:
 			d.Min, d.Max, d.Step = json.Number(FormatFloat(tags.Lo)), json.Number(FormatFloat(tags.Hi)), (tags.Hi-tags.Lo)/float64(tags.Span)
 		}
 	case Constant:

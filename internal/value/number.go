@@ -63,7 +63,7 @@ func parseInteger(text string) (*big.Int, bool) {
 		return big.NewInt(n), true
 	}
 	digits := strings.TrimLeft(text, "+-")
-	if len(digits) > 2 && len(digits) < maxNumber && digits[0] == '0' && strings.Contains("xbo", digits[1:2]) {
+	if len(digits) > 2 && len(digits) < maxNumber && digits[0] == '0' && strings.ContainsAny(digits[1:2], "xbo") {
 		return new(big.Int).SetString(text, 0)
 	}
 	// The float bounds the exponent, which big.Rat would take its time over.
