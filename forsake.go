@@ -68,8 +68,14 @@ func (r *roster) endTape() {
 func (s *server) ClosePaths(gone bool) {
 	r := &s.roster
 	// With the tick that panicked, a replay panics too.
-	if gone && s.taping != nil && (s.taping.stepping || len(s.taping.frame.Before) > 0) {
-		s.taping.tape.Add(s.taping.frame)
+	if gone && s.taping != nil {
+		t := s.taping
+		if t.last != nil {
+			t.tape.Add(t.last)
+		}
+		if t.stepping || len(t.frame.Before) > 0 {
+			t.tape.Add(t.frame)
+		}
 	}
 	r.endTape()
 	r.mu.Lock()

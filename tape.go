@@ -16,7 +16,8 @@ const checkSeconds = 2
 type taping struct {
 	server *server
 	tape   driver.Tape
-	frame  *driver.Frame
+	// frame is the tick being noted. The last is held back, so that it can get the world if it proves to be the end.
+	frame, last *driver.Frame
 	// stepping is set during a tick.
 	stepping bool
 	// was is the world before outside code touched it, since the last happening.
@@ -119,15 +120,15 @@ func (s *server) use(p *Player) (frame input.Frame, age int) {
 // endTaping is for the end of a tick.
 func (s *server) endTaping() {
 	if t := s.taping; t != nil {
-		if s.tick.Number%int64(checkSeconds*s.game.config.TickRate) == 0 || s.lastOfTape {
+		closing := s.closed != nil && len(s.connections) == 0
+		if t.last == nil || s.tick.Number%int64(checkSeconds*s.game.config.TickRate) == 0 || s.lastOfTape || closing {
 			t.frame.After = s.state()
 		}
-		if !t.tape.Add(t.frame) || s.lastOfTape {
+		wanted := t.last == nil || t.tape.Add(t.last)
+		t.last, t.frame, t.stepping = t.frame, new(driver.Frame), false
+		clear(t.turns)
+		if clear(t.unseen); !wanted || s.lastOfTape {
 			s.stopTaping()
-		} else {
-			t.frame, t.stepping = new(driver.Frame), false
-			clear(t.turns)
-			clear(t.unseen)
 		}
 	} else if tape := s.roster.currentTape(); tape != nil {
 		s.startTaping(tape)
@@ -152,7 +153,14 @@ func (s *server) startTaping(tape driver.Tape) {
 	}
 }
 
+// stopTaping is for between ticks.
 func (s *server) stopTaping() {
+	if t := s.taping; t != nil && t.last != nil {
+		if t.last.After == nil && t.was == nil && len(t.frame.Before) == 0 {
+			t.last.After = s.state()
+		}
+		t.tape.Add(t.last)
+	}
 	s.roster.endTape()
 	s.taping, s.lastOfTape, s.world.ordered = nil, false, false
 }

@@ -121,8 +121,8 @@ func (r *Replay) Happened() (lines []string) {
 	return lines
 }
 
-// Step runs one tick, or at the end returns [io.EOF]. Every two seconds and at a
-// [Recording.Stop], it compares the world with the recorded one. A panic is returned as an error.
+// Step runs one tick, or at the end returns [io.EOF]. After the first, every two seconds,
+// and at the end, it compares the world with the recorded one. A panic is returned as an error.
 func (r *Replay) Step() error {
 	if r.broken != nil {
 		return r.broken

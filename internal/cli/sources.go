@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"github.com/tickwire/tickwire/internal/typo"
 )
 
 // The secrets come only from the environment, where no process list or repository shows them.
@@ -80,7 +82,7 @@ func nearest(name string, flags *pflag.FlagSet) (best string) {
 	least := min(len(name)/2+1, 3)
 	flags.VisitAll(func(flag *pflag.Flag) {
 		other := letters.Replace(flag.Name)
-		d := editDistance(name, other)
+		d := typo.Distance(name, other)
 		if len(name) > 2 && (strings.HasPrefix(name, other) || strings.HasPrefix(other, name)) {
 			d = min(d, 2)
 		}
@@ -89,22 +91,4 @@ func nearest(name string, flags *pflag.FlagSet) (best string) {
 		}
 	})
 	return best
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

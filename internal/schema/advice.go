@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/tickwire/tickwire/geom"
+	"github.com/tickwire/tickwire/internal/typo"
 )
 
 // This file works out what a mistaken declaration was meant to say.
@@ -63,30 +64,12 @@ func suggest(unknown string) string {
 		typed = name
 	}
 	names := slices.Sorted(maps.Keys(optionExamples))
-	nearest := slices.MinFunc(names, func(a, b string) int { return editDistance(typed, a) - editDistance(typed, b) })
+	nearest := slices.MinFunc(names, func(a, b string) int { return typo.Distance(typed, a) - typo.Distance(typed, b) })
 	letters := func(s string) []byte { return slices.Sorted(slices.Values([]byte(s))) }
-	if editDistance(typed, nearest) <= len(nearest)/3+len(nearest)/5 || slices.Equal(letters(typed), letters(nearest)) {
+	if typo.Distance(typed, nearest) <= len(nearest)/3+len(nearest)/5 || slices.Equal(letters(typed), letters(nearest)) {
 		return "did you mean " + optionExamples[nearest] + "?"
 	}
 	return "the options are " + strings.Join(names, ", ")
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }
 
 // unclaimed describes an option that t has no use for.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/tickwire/tickwire/internal/typo"
 )
 
 // Fold drops letter case and what stands between words, so that face_camera is FaceCamera.
@@ -46,7 +48,7 @@ func Suggest(word string, known []string) string {
 	for _, candidate := range known {
 		other, distance := Fold(candidate), least
 		if max(len(word)-len(other), len(other)-len(word)) < least {
-			distance = editDistance(word, other)
+			distance = typo.Distance(word, other)
 		}
 		if distance >= max(len(word), len(other)) {
 			continue
@@ -73,29 +75,4 @@ func Advise(word string, known []string) string {
 		return fmt.Sprintf("choose from %s and %d more", strings.Join(known[:most], ", "), len(known)-most)
 	}
 	return "choose from " + strings.Join(known, ", ")
-}
-
-// editDistance counts two swapped letters as one slip.
-func editDistance(a, b string) int {
-	width := len(b) + 1
-	rows := make([]int, 3*width)
-	older, old, row := rows[:width], rows[width:2*width], rows[2*width:]
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		older, old, row = old, row, older
-		row[0] = i + 1
-		for j := range len(b) {
-			cost := 1
-			if a[i] == b[j] {
-				cost = 0
-			}
-			row[j+1] = min(row[j]+1, old[j+1]+1, old[j]+cost)
-			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				row[j+1] = min(row[j+1], older[j-1]+1)
-			}
-		}
-	}
-	return row[len(b)]
 }
