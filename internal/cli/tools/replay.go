@@ -20,11 +20,7 @@ import (
 // ReplayHelp is the replay command's summary.
 const ReplayHelp = "Check that a recording replays to the same state, or step through it"
 
-const (
-	maxReplay = 1 << 30
-	// compareEvery is how often a recording has the state of its world.
-	compareEvery = 2 * time.Second
-)
+const maxReplay = 1 << 30
 
 // Replay is the body of the replay command.
 func Replay(cmd *cobra.Command, game *tickwire.Game, file string, f cli.ReplayFlags) error {
@@ -41,12 +37,10 @@ func Replay(cmd *cobra.Command, game *tickwire.Game, file string, f cli.ReplayFl
 	if err != nil {
 		return fmt.Errorf("%s: %s", file, printable(err.Error()))
 	}
-	first, last := recorded.Span()
-	length := time.Duration(last-first) * time.Second / time.Duration(game.TickRate())
 	switch err = runToEnd(cmd.Context(), recorded); {
-	case err == nil && length < compareEvery:
-		fmt.Fprintf(cmd.OutOrStdout(), "%s replays, but its %d ticks may be too few to hold a state to compare.\n", file, last-first)
 	case err == nil:
+		first, last := recorded.Span()
+		length := time.Duration(last-first) * time.Second / time.Duration(game.TickRate())
 		fmt.Fprintf(cmd.OutOrStdout(), "%s replays to the same state: %d ticks, or %v.\n", file, last-first, length.Round(time.Second/10))
 	case errors.Is(err, context.Canceled):
 		return err
