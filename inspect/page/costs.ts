@@ -30,7 +30,7 @@ export function costsFigure(tickRate: number): { element: HTMLElement; show(mete
 
   function bar(name: string, sort: string, rate: number, most: number): HTMLElement {
     const fillBar = h("i");
-    Object.assign(fillBar.style, { width: `${(100 * rate) / most}%`, background: colorOf(sorts.indexOf(sort)) });
+    Object.assign(fillBar.style, { width: `${100 * Math.min(rate / most, 1)}%`, background: colorOf(sorts.indexOf(sort)) });
     const label = h("span", "grow", sort === "overhead" ? "" : `${name} `, sort !== "field" && h("span", "muted", sort));
     return h("div", { className: "bar", title: name }, fillBar, label, h("code", "", metric(rate, "bit/s")));
   }
@@ -44,9 +44,7 @@ export function costsFigure(tickRate: number): { element: HTMLElement; show(mete
       const all = rates(first, meter);
       const sum = all.reduce((sum, { rate }) => sum + rate, 0);
       setText(total, `${meter.sampled ? "about " : ""}${metric(sum, "bit/s")}`);
-      const shown = all
-        .slice(0, maxBars)
-        .map(({ name, sort, rate }) => bar(name, sort, rate, Math.max(...all.map(({ rate }) => rate))));
+      const shown = all.slice(0, maxBars).map(({ name, sort, rate }) => bar(name, sort, rate, all[0]?.rate ?? 1));
       fill(bars, all, () => (all.length ? shown : [h("p", "muted", "Nothing is being sent.")]));
     },
   };
