@@ -197,7 +197,7 @@ func (r *rig) join(name string) {
 	go func() {
 		defer close(done)
 		for ; r.t.Context().Err() == nil; time.Sleep(5 * time.Millisecond) {
-			client.Poll()
+			_ = client.Poll() // the tests ask the server what the client has
 		}
 	}()
 }
