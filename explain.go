@@ -23,6 +23,8 @@ func (p *Player) Explain(e Entity) string {
 	switch {
 	case index == 0:
 		return "the entity is not alive"
+	case p.server.replay != nil:
+		return "a replay does not work out scope"
 	case p.conn == nil || !p.conn.playing():
 		return "the player is not connected"
 	}
