@@ -25,17 +25,18 @@ type Game struct {
 	errs   []error
 	stores int // replicated and local
 
-	schema               schema.Schema
-	components           []component // as in the schema
-	kinds                []*Kind
-	tables               []constantTable
-	input                inputType
-	commands             [maxCommands]*Command
-	events, requests     []incoming
-	limits               int // of events and requests
-	parents              *Store[childOf]
-	teleports            *Store[teleported]
-	names                *Store[entityName]
+	schema           schema.Schema
+	components       []component // as in the schema
+	kinds            []*Kind
+	tables           []constantTable
+	input            inputType
+	commands         [maxCommands]*Command
+	events, requests []incoming
+	limits           int // of events and requests
+	parents          *Store[childOf]
+	teleports        *Store[teleported]
+	// names is a *Store[entityName], whose code a browser's build would carry if the type were named here.
+	names                any
 	methods              []driver.Method
 	listed               *driver.Catalog
 	globals              []Trait

@@ -9,6 +9,8 @@ type Name string
 // entityName is the component behind a Name.
 type entityName struct{ Name string }
 
+func (g *Game) nameStore() *Store[entityName] { return g.names.(*Store[entityName]) }
+
 func (n Name) apply(w *World, index int32) {
 	if !w.IsServer() {
 		return
@@ -19,7 +21,7 @@ func (n Name) apply(w *World, index int32) {
 	case holder != Entity{} || len(n) > schema.MaxName:
 		w.problem("name", "the name %.140q is taken or over %d bytes, so it was not given", n, schema.MaxName)
 	default:
-		if w.game.names.Remove(w, e); n != "" && w.game.names.Set(w, e, entityName{string(n)}) {
+		if w.game.nameStore().Remove(w, e); n != "" && w.game.nameStore().Set(w, e, entityName{string(n)}) {
 			w.server.named[string(n)] = e
 		}
 	}
@@ -38,13 +40,13 @@ func (w *World) Name(e Entity) string {
 	if !w.IsServer() {
 		return ""
 	}
-	own, _ := w.game.names.Get(w, e)
+	own, _ := w.game.nameStore().Get(w, e)
 	return own.Name
 }
 
 func (s *server) trackNames() {
 	s.named = map[string]Entity{}
-	s.game.names.OnRemove(s.world, func(e Entity, last entityName) {
+	s.game.nameStore().OnRemove(s.world, func(e Entity, last entityName) {
 		if s.named[last.Name] == e {
 			delete(s.named, last.Name)
 		}
@@ -59,7 +61,7 @@ func (s *server) listNames(indices []int32) {
 		switch name := w.Name(e); {
 		case name == "":
 		case w.Name(s.named[name]) == name && s.named[name] != e:
-			s.game.names.Remove(w, e)
+			s.game.nameStore().Remove(w, e)
 		default:
 			s.named[name] = e
 		}

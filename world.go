@@ -245,7 +245,7 @@ func (w *World) despawn(index int32) {
 		w.client.predictor.forget(index)
 	}
 	w.hide(index, false)
-	if w.records[index].despawning = true; w.records[index].newborn {
+	if w.records[index].despawning = true; hasServer && w.records[index].newborn {
 		w.server.outbox.addressNewborn(w.server, index)
 	}
 	for _, tree := range [...]tree{family, estate} {

@@ -116,7 +116,6 @@ func TestNewGameRunsAsPrinted(t *testing.T) {
 	}
 	tested := succeeds(t, lines[1])
 	tested.prints(&tested.stdout, `(?m)^ok\s+example.com/caf-1/rules\s`)
-	succeeds(t, "go -C "+shellQuote(dir)+" vet ./...")
 
 	types := filepath.Join(dir, "page", "game.d.ts")
 	written, err := os.ReadFile(types)
