@@ -124,6 +124,7 @@ func (c *connection) Verdict(number uint64, delivered bool) {
 
 func (c *connection) Message(lane link.Lane, data []byte) {
 	switch {
+	case !hasServer: // a browser's build links this, since a client has the same method
 	case lane == link.Farewell:
 		switch decodeDisconnect(data).Reason {
 		case TimedOut, Incompatible, Overwhelmed, ProtocolError:
@@ -158,7 +159,7 @@ func (c *connection) admit(lane link.Lane, data []byte) {
 
 func (c *connection) Payload(r *bits.Reader) {
 	s := c.server
-	if !c.playing() {
+	if !hasServer || !c.playing() {
 		return
 	}
 	// Input comes last, so that a bad one spoils nothing else.
@@ -170,7 +171,7 @@ func (c *connection) Payload(r *bits.Reader) {
 
 // Preview takes the input out of a packet that has come out of turn, as it cannot wait.
 func (c *connection) Preview(r *bits.Reader) {
-	if c.playing() {
+	if hasServer && c.playing() {
 		c.server.writes.skip(r)
 		c.readInput(r, c.receivedAt)
 	}
