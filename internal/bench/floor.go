@@ -82,7 +82,7 @@ func startFloor(s setup, onTick func(room int) func(time.Duration)) (*subject, e
 func (f *floorCore) Period() time.Duration                      { return f.period }
 func (f *floorCore) Shutdown(time.Duration, driver.Farewell)    { f.paths = nil }
 func (f *floorCore) Forsake(driver.Farewell)                    {}
-func (f *floorCore) ClosePaths(bool)                                {}
+func (f *floorCore) ClosePaths(bool)                            {}
 func (f *floorCore) Stats() driver.Stats                        { return driver.Stats{Connections: len(f.paths)} }
 func (f *floorCore) Receive(driver.Conn, time.Duration, []byte) {}
 

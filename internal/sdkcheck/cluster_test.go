@@ -58,7 +58,7 @@ func serveCluster(t *testing.T) []string {
 			})
 		},
 		"save": func(id string) error { return far.Room(id).Save(t.Context()) },
-		"kill": func(string) error {
+		"kill": func(string) error { //nolint:unparam // the table has one type
 			doomed.Cut()
 			_ = far.Close()
 			return nil

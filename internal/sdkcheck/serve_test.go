@@ -62,6 +62,7 @@ func authenticate(r *http.Request) (string, error) {
 	return name, nil
 }
 
+//nolint:unparam // the table has one type, and some entries have nothing to say
 func (z *zoo) answers() map[string]func(w *tickwire.World, argument string) any {
 	return map[string]func(w *tickwire.World, argument string) any{
 		"churn": func(_ *tickwire.World, on string) any {

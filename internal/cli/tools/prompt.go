@@ -59,7 +59,7 @@ func prompt(ctx context.Context, server *remote, keys io.Reader, screen io.Write
 		switch code += line + "\n"; {
 		case errors.Is(err, io.EOF) || ctx.Err() != nil:
 			fmt.Fprint(screen, "\r\n")
-			return nil
+			return nil //nolint:nilerr // these are the ways to leave
 		case err != nil:
 			return err
 		case typing.dropped || strings.TrimSpace(code) == "":
