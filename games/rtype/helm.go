@@ -1,9 +1,155 @@
 package rtype
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/geom"
 )
 
-type helm struct{ Counted Totals }
+const (
+	shipSpeed = 500
+	// keyRate is how many messages the original client sends in a second for a held key.
+	keyRate = 120
+	// burst is how many of them may come early, after as many have not come.
+	burst = 8
+	// beamCharge is the least that fires a beam.
+	beamCharge = 0.5
+)
 
-func (g *Game) steer(*tickwire.Tick, tickwire.Entity, Controls) {}
+// helm is what a ship's owner needs in order to predict it exactly.
+type helm struct {
+	At geom.Vec2 // Body.Pos, unrounded
+
+	Counting bool
+	Counted  Totals
+	// Spent is the part of each burst that is used up.
+	Spent struct{ X, Y, Fire allowance }
+
+	Charging bool
+	Since    int64 // the tick at which the charge was opened
+
+	Orders orders
+}
+
+// orders take a tick's input from the handler to the step, which clears them.
+type orders struct {
+	Steps              geom.Vec2
+	Moving, Drop, Hold bool
+	Fire               uint8
+}
+
+// allowance counts in units of which a key message costs second, and a tick gives back keyRate.
+type allowance uint16
+
+// left returns the units that can be spent in a new tick.
+func (a *allowance) left() int {
+	*a -= min(*a, keyRate)
+	return keyRate + burst*second - int(*a)
+}
+
+// steps returns how many of the wanted steps, with their sign, are allowed.
+func (a *allowance) steps(wanted int) float32 {
+	left := a.left()
+	units := min(max(wanted, -left), left)
+	*a += allowance(max(units, -units))
+	return float32(units) / second
+}
+
+// presses is steps for what counts only whole.
+func (a *allowance) presses(wanted uint8) uint8 {
+	n := min(int(wanted), a.left()/second)
+	*a += allowance(n * second)
+	return uint8(n)
+}
+
+// steer turns both sorts of input into orders.
+func (g *Game) steer(t *tickwire.Tick, e tickwire.Entity, in Controls) {
+	ship, m := g.Ships.Edit(t.World, e), g.Match.Get(t.World)
+	if ship == nil {
+		return
+	}
+	h := &ship.Helm
+	keys := in.Totals.since(h.Counted)
+	if !h.Counting {
+		keys = Totals{}
+	}
+	if h.Counting, h.Counted = true, in.Totals; t.Number < m.Begins {
+		return
+	}
+	if m.Original { // the counted keys have no limit there, and the held ones need none
+		h.Orders.Steps = geom.V2(float32(int(keys.Right)-int(keys.Left)), float32(int(keys.Down)-int(keys.Up)))
+		h.Orders.Fire = keys.Fire
+	}
+	h.Orders.Moving = keys.Up|keys.Down|keys.Left|keys.Right != 0 || in.Move != geom.Vec2{}
+	h.Orders.Drop, h.Orders.Hold = in.Drop || keys.Drop > 0, in.Hold
+	if m.Original {
+		keys = Totals{}
+	}
+	if in.Fire {
+		keys.Fire = max(keys.Fire, 2)
+	}
+	h.Orders.Steps.X += h.Spent.X.steps((int(keys.Right)-int(keys.Left))*second + int(in.Move.X*keyRate))
+	h.Orders.Steps.Y += h.Spent.Y.steps((int(keys.Down)-int(keys.Up))*second + int(in.Move.Y*keyRate))
+	h.Orders.Fire = max(h.Orders.Fire, h.Spent.Fire.presses(keys.Fire))
+}
+
+func (t Totals) since(before Totals) Totals {
+	return Totals{
+		t.Up - before.Up, t.Down - before.Down, t.Left - before.Left,
+		t.Right - before.Right, t.Fire - before.Fire, t.Drop - before.Drop,
+	}
+}
+
+// ships returns the living ones, from the highest slot down.
+func (f *field) ships() (ships []*thing) {
+	for th := range f.living {
+		if th.ship != nil {
+			ships = append(ships, th)
+		}
+	}
+	slices.Reverse(ships)
+	return ships
+}
+
+// fireShips charges while the key is down, and fires in the first tick that it is not: the newest charge first.
+func (f *field) fireShips() {
+	ships := f.ships()
+	slices.SortStableFunc(ships, func(a, b *thing) int { return cmp.Compare(b.ship.Helm.Since, a.ship.Helm.Since) })
+	for _, th := range ships {
+		s, h := th.ship, &th.ship.Helm
+		for range h.Orders.Fire {
+			if h.Charging {
+				s.Charge = min(less(s.Charge, -1), maxStrength)
+			} else {
+				h.Charging, h.Since = true, f.tick
+			}
+		}
+		if h.Orders.Fire == 0 && !h.Orders.Hold && s.Charge > 0 {
+			f.shoot(th, s.Glow)
+			s.Charge, h.Charging = 0, false
+		}
+		if s.Glow = 0; s.Charge >= beamCharge {
+			s.Glow = max(uint8(s.Charge), 1)
+		}
+	}
+}
+
+func (f *field) moveShips() {
+	// These are variables so that each operation rounds, as the original's do.
+	frame, step := float32(1.0/keyRate), float32(dt)
+	for _, th := range f.ships() {
+		o := th.ship.Helm.Orders
+		if !o.Moving {
+			continue
+		}
+		th.Vel = geom.V2(o.Steps.X*shipSpeed/(step/frame), o.Steps.Y*shipSpeed/(step/frame))
+		f.findSolidContacts()
+		f.pushOut()
+		th.Pos, th.Vel = advance(th.Pos, th.Vel, 1), geom.Vec2{}
+		if th.Team == Enemy && !f.Original { // the side walls let that team through
+			th.Pos.X = min(max(th.Pos.X, 0), fieldWidth-th.Box.X)
+		}
+	}
+}

@@ -37,6 +37,8 @@ type Game struct {
 	Launches      *tickwire.Requests[Launch, struct{}]
 	Readies       *tickwire.Requests[Ready, struct{}]
 	Introductions *tickwire.Requests[Introduce, struct{}]
+
+	things *tickwire.Store[thing]
 }
 
 // New declares the game.
@@ -47,8 +49,10 @@ func New(options Options) *Game {
 	g.Match = tickwire.Global(g.Game, Match{Original: options.Original})
 	g.Bodies = tickwire.Component[Body](g.Game)
 	g.Ships = tickwire.Component[Ship](g.Game)
+	g.things = tickwire.Saved[thing](g.Game)
 	g.Spawns = tickwire.Event[Spawn](g.Game, tickwire.Ordered)
 	g.Controls = tickwire.OnInput(g.Game, g.steer)
+	g.OnStep(g.step)
 	g.declareLobby()
 	return g
 }

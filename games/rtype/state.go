@@ -43,6 +43,7 @@ type Body struct {
 	Slot     uint8 `net:"bits=2"`
 	Strength uint8 `net:"range=0..5,once"` // a beam's
 	Health   uint8 `net:"range=0..50"`
+	Shielded bool  // it cannot be hurt yet
 	// Pos is the top left corner of the hit box, in a field of 960 by 540.
 	Pos geom.Vec2 `net:"range=-1024..2048,step=0.015625,smooth"`
 	// Vel is in pixels a second. As in the original it leaves out scrolling, and is zero for a ship.
@@ -67,6 +68,8 @@ type Controls struct {
 	Drop bool      `net:"press"`
 
 	Totals Totals
+	// Hold keeps a charge from firing in a tick in which Totals.Fire has not risen.
+	Hold bool
 }
 
 // Totals are running counts of the original's key messages, which wrap. So an input
@@ -129,7 +132,7 @@ type Match struct {
 	Outcome Outcome `net:"range=0..4"`
 	Final   uint32  // the score when the outcome was last decided
 
-	// Spawned is the number of the last body, and BossID that of this stage's boss once it has come.
+	// Spawned is the id of the last body, and BossID that of this stage's boss once it has come.
 	Spawned, BossID uint32 `net:"-"`
 }
 
@@ -149,11 +152,11 @@ type Seat struct {
 // with the state that it was made in. It has no target if the body did not outlast its first step.
 type Spawn struct {
 	// ID is the original's: ships are 0 to 3, walls 4 to 7, and the rest count on from 8 in each match.
-	ID       uint32 `net:"bits=24"`
-	Kind     Kind   `net:"range=0..11"`
-	Team     Team   `net:"bits=3"`
-	Strength uint8  `net:"range=0..5"`
-	Side     uint8  `net:"range=0..2"` // of no effect
+	ID       uint32
+	Kind     Kind  `net:"range=0..11"`
+	Team     Team  `net:"bits=3"`
+	Strength uint8 `net:"range=0..5"`
+	Side     uint8 `net:"range=0..2"` // of no effect
 	// Pos is the shooter's for a missile or beam, which itself starts at the whole pixel.
 	Pos geom.Vec2 `net:"range=-1024..2048,step=0.015625"`
 	Vel geom.Vec2 `net:"range=-512..512,step=0.015625"`
