@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	shipSpeed = 500
-	// keyRate is how many messages the original client sends in a second for a held key.
-	keyRate = 120
+	// The original client sends keyRate messages a second for a held key, which make up shipSpeed.
+	shipSpeed, keyRate = 500, 120
+	// keysPerTick is the most of them that count in a tick, and what a native client's held key is worth.
+	keysPerTick = 2
 	// burst is how many of them may come early, after as many have not come.
 	burst = 8
 	// beamCharge is the least that fires a beam.
@@ -24,8 +25,7 @@ type helm struct {
 
 	Counting bool
 	Counted  Totals
-	// Spent is the part of each burst that is used up.
-	Spent struct{ X, Y, Fire allowance }
+	Spent    struct{ X, Y, Fire allowance }
 
 	Charging bool
 	Since    int64 // the tick at which the charge was opened
@@ -40,28 +40,16 @@ type orders struct {
 	Fire               uint8
 }
 
-// allowance counts in units of which a key message costs second, and a tick gives back keyRate.
-type allowance uint16
+// allowance is how much of a burst is used up, in key messages.
+type allowance float32
 
-// left returns the units that can be spent in a new tick.
-func (a *allowance) left() int {
-	*a -= min(*a, keyRate)
-	return keyRate + burst*second - int(*a)
-}
-
-// steps returns how many of the wanted steps, with their sign, are allowed.
-func (a *allowance) steps(wanted int) float32 {
-	left := a.left()
-	units := min(max(wanted, -left), left)
-	*a += allowance(max(units, -units))
-	return float32(units) / second
-}
-
-// presses is steps for what counts only whole.
-func (a *allowance) presses(wanted uint8) uint8 {
-	n := min(int(wanted), a.left()/second)
-	*a += allowance(n * second)
-	return uint8(n)
+// spend starts a tick, and returns how many of the wanted messages, with their sign, count in it.
+func (a *allowance) spend(wanted float32) float32 {
+	used := max(float32(*a)-keysPerTick, 0)
+	left := keysPerTick + burst - used
+	allowed := min(max(wanted, -left), left)
+	*a = allowance(used + abs(allowed))
+	return allowed
 }
 
 // steer turns both sorts of input into orders.
@@ -71,28 +59,27 @@ func (g *Game) steer(t *tickwire.Tick, e tickwire.Entity, in Controls) {
 		return
 	}
 	h := &ship.Helm
-	keys := in.Totals.since(h.Counted)
-	if !h.Counting {
-		keys = Totals{}
+	var keys Totals
+	if h.Counting {
+		keys = in.Totals.since(h.Counted)
 	}
 	if h.Counting, h.Counted = true, in.Totals; t.Number < m.Begins {
 		return
 	}
-	if m.Original { // the counted keys have no limit there, and the held ones need none
-		h.Orders.Steps = geom.V2(float32(int(keys.Right)-int(keys.Left)), float32(int(keys.Down)-int(keys.Up)))
-		h.Orders.Fire = keys.Fire
-	}
-	h.Orders.Moving = keys.Up|keys.Down|keys.Left|keys.Right != 0 || in.Move != geom.Vec2{}
-	h.Orders.Drop, h.Orders.Hold = in.Drop || keys.Drop > 0, in.Hold
-	if m.Original {
-		keys = Totals{}
-	}
 	if in.Fire {
-		keys.Fire = max(keys.Fire, 2)
+		keys.Fire = max(keys.Fire, keysPerTick)
 	}
-	h.Orders.Steps.X += h.Spent.X.steps((int(keys.Right)-int(keys.Left))*second + int(in.Move.X*keyRate))
-	h.Orders.Steps.Y += h.Spent.Y.steps((int(keys.Down)-int(keys.Up))*second + int(in.Move.Y*keyRate))
-	h.Orders.Fire = max(h.Orders.Fire, h.Spent.Fire.presses(keys.Fire))
+	counted := geom.V2(float32(int(keys.Right)-int(keys.Left)), float32(int(keys.Down)-int(keys.Up)))
+	o := orders{
+		Steps:  counted.Add(in.Move.Scale(keysPerTick)),
+		Moving: keys.Up|keys.Down|keys.Left|keys.Right != 0 || in.Move != geom.Vec2{},
+		Fire:   keys.Fire, Hold: in.Hold, Drop: in.Drop || keys.Drop > 0,
+	}
+	if !m.Original {
+		o.Steps = geom.V2(h.Spent.X.spend(o.Steps.X), h.Spent.Y.spend(o.Steps.Y))
+		o.Fire = uint8(h.Spent.Fire.spend(float32(o.Fire)))
+	}
+	h.Orders = o
 }
 
 func (t Totals) since(before Totals) Totals {
