@@ -73,6 +73,7 @@ type Client struct {
 	mu sync.Mutex
 	session
 	resumer        resumer
+	ready          chan struct{} // nil until it is asked for
 	closed         bool
 	player         string
 	rules          timeRules
@@ -211,6 +212,18 @@ func (c *Client) Poll() error {
 		return nil
 	}
 	return why
+}
+
+// Ready returns a channel that is signalled when a packet has come, the connection has ended, or a
+// twentieth of a second has passed. So a client that has no frames, such as a gateway's, can
+// Poll in step with its room. Only a client in the server's process is told of each packet at once.
+func (c *Client) Ready() <-chan struct{} {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.ready == nil {
+		c.ready = make(chan struct{}, 1)
+	}
+	return c.ready
 }
 
 // OnPoll adds a function that each Poll calls after the systems, while the client is connected.

@@ -38,6 +38,14 @@ func (c *clientCore) receive(at time.Duration, packet []byte) {
 	if c.unread.add(at, packet); !c.mayWait || len(c.unread.packets) >= maxUnread {
 		c.readPackets()
 	}
+	c.signal()
+}
+
+func (c *clientCore) signal() {
+	select {
+	case c.ready <- struct{}{}:
+	default:
+	}
 }
 
 func (c *clientCore) readPackets() {
@@ -62,6 +70,7 @@ func (c *clientCore) upkeep() {
 	now := c.now()
 	c.watch(now)
 	c.send(now, c.why != nil)
+	c.signal()
 }
 
 func (c *clientCore) fail(err error) {
@@ -106,6 +115,7 @@ func (c *clientCore) release() {
 		c.path.Close()
 	}
 	c.released = true
+	c.signal()
 }
 
 // send writes packets if due is set, or if messages or a keep-alive call for it.

@@ -107,7 +107,7 @@ func (n *nearby) start(w *World) {
 	if n.started || w.game == nil {
 		return
 	}
-	n.started, n.since = true, w.tick()
+	n.started, n.since = true, w.Tick()
 	for _, s := range w.game.sized {
 		n.sized = append(n.sized, s.storageIn(w).(sizedStorage))
 		s.storageIn(w).watch(w)
@@ -224,9 +224,9 @@ func (n *nearby) unlist(s *spot) {
 
 // remember adds to an entity's extent, and reports whether that has lost any ground.
 func (n *nearby) remember(w *World, index int32, now extent) (renewed bool) {
-	s, r, epoch := &n.spots[index], &w.records[index], w.tick()/clientEpoch
+	s, r, epoch := &n.spots[index], &w.records[index], w.Tick()/clientEpoch
 	if w.IsServer() {
-		epoch = w.tick() / int64(w.server.store.Ring)
+		epoch = w.Tick() / int64(w.server.store.Ring)
 	}
 	before, fresh := s.whole(), s.generation != r.generation || s.since != r.since || s.parent != r.parent
 	switch {

@@ -102,8 +102,9 @@ func (w *World) ConfirmedTick() int64 {
 	return w.client.predictor.confirmed
 }
 
-// tick returns the number of the step that is running, or else of the server's next or a client's last.
-func (w *World) tick() int64 {
+// Tick returns the number of the tick that is running, for code that is given no [Tick], such as a Rule
+// or a Filter. Between ticks it is the server's next, or the last that a client has predicted.
+func (w *World) Tick() int64 {
 	if w.IsServer() {
 		return w.server.tick.Number
 	}

@@ -24,7 +24,7 @@ func (w *World) draw(e Entity, purpose uint8, seed uint64) uint64 {
 	key := drawKey{e, purpose}
 	n := w.draws[key]
 	w.draws[key]++
-	return mix(mix(mix(seed+uint64(w.tick()))+uint64(e.index)<<32+uint64(e.generation)) + uint64(purpose)<<32 + uint64(n))
+	return mix(mix(mix(seed+uint64(w.Tick()))+uint64(e.index)<<32+uint64(e.generation)) + uint64(purpose)<<32 + uint64(n))
 }
 
 // mix is the output function of SplitMix64.

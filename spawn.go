@@ -98,5 +98,5 @@ func (w *World) derive(cause int32) Entity {
 		return Entity{}
 	}
 	// The hash takes in the whole tick, so the generation may wrap.
-	return Entity{derivedBit | uint32(w.draw(w.ids[cause], forSpawn, 0))%derivedBit, uint32(w.tick()%maxGeneration) + 1}
+	return Entity{derivedBit | uint32(w.draw(w.ids[cause], forSpawn, 0))%derivedBit, uint32(w.Tick()%maxGeneration) + 1}
 }

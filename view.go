@@ -31,6 +31,18 @@ func (w *World) View() View { return View{world: w} }
 // World returns the world that is viewed.
 func (v View) World() *World { return v.world }
 
+// Time returns the moment at which the view has what its viewer does not predict, in the ticks of a [Clock].
+// For a player's view, the present tick less this is how far ahead of others they are drawn.
+func (v View) Time() float64 {
+	switch {
+	case v.shown:
+		return v.world.client.clock.Interpolated
+	case v.at != 0:
+		return v.at
+	}
+	return float64(v.world.Tick())
+}
+
 // View returns the world as the player saw it: when they sent the event or request
 // that is being handled, or else when they made this tick's input. What they
 // predict is in the present, and the rest at most Config.MaxRewind ago.
@@ -134,7 +146,7 @@ type teleported struct {
 // view blends across them. It is predicted like any other change.
 func (w *World) Teleport(e Entity) {
 	if index := w.find(e); index != 0 && (w.IsServer() || w.predicting) {
-		w.game.teleports.Set(w, e, teleported{uint32(w.tick())})
+		w.game.teleports.Set(w, e, teleported{uint32(w.Tick())})
 	}
 }
 
