@@ -197,10 +197,11 @@ func (s *server) Tick(now time.Duration, runner driver.Runner) {
 func (s *server) hear() {
 	s.taping.beginTick()
 	s.takeArrivals()
+	s.makeRoom(0)
 	for _, c := range s.connections {
 		c.link.Release(s.now, c)
 		c.watch(s.now)
-		if !c.seated && c.greeted && c.why == nil && c.player.admitted {
+		if !c.seated && c.greeted && c.why == nil && c.player.admitted && s.findRoom(c.player) {
 			c.seated = true
 			c.player.keepOnly(c.player.passes[0])
 			s.join(c.player)

@@ -37,7 +37,7 @@ type Game struct {
 	// compiled for them: import paths, or directories such as ".", relative as Page is.
 	Wasm map[string]string
 	// Bot returns the function that plays one frame for a client of the bots
-	// command, which polls after each. Without it, bots only watch.
+	// command, which polls after each. Without it, bots only watch. It is also Hosting's, unless that has one.
 	Bot func(c *tickwire.Client, seed uint64) (frame func())
 	// Hosting says which rooms there are. The default is one, which all players join.
 	Hosting host.Hosting

@@ -19,6 +19,7 @@ func (n *node) applyFlags() {
 		"node":        func() { o.Node = f.Node },
 		"max-rooms":   func() { o.MaxRooms = f.MaxRooms },
 		"capacity":    n.applyCapacity,
+		"fill":        func() { o.Hosting.Fill = f.Fill },
 		"save-every":  func() { o.SaveEvery = f.SaveEvery },
 		"rtt":         func() { o.Conditions.RTT = f.Conditions.RTT },
 		"jitter":      func() { o.Conditions.Jitter = f.Conditions.Jitter },
@@ -27,6 +28,9 @@ func (n *node) applyFlags() {
 		if n.given.Changed(name) {
 			apply()
 		}
+	}
+	if o.Hosting.Bot == nil {
+		o.Hosting.Bot = n.Bot
 	}
 	o.Key, o.AdminToken = cmp.Or(n.key, o.Key), cmp.Or(os.Getenv(cli.AdminTokenVariable), o.AdminToken)
 }

@@ -72,6 +72,9 @@ func (s *Server) prepare(game *tickwire.Game, hosting Hosting) (g *hosted, err e
 	if hosting.Main.ID != "" || hosting.Main.Idle != 0 || g.Created != nil && g.Created.ID != "" {
 		return nil, errors.New("the rooms Main and Created take no ID, and Main no Idle; list such a room in Places")
 	}
+	if hosting.Fill < 0 || hosting.Fill > 0 && hosting.Bot == nil {
+		return nil, errors.New("the Hosting's Fill must not be negative, and needs a Bot")
+	}
 	if g.unsavable, g.Main.ID = save.Check(g.World), game.Name(); !g.NoMain {
 		g.standing = append(g.standing, g.Main)
 	}

@@ -74,6 +74,9 @@ func checkPlayer(name string) error {
 	if name == "" || len(name) > secure.MaxName || !utf8.ValidString(name) {
 		return fmt.Errorf("a player's name is 1 to %d bytes of UTF-8", secure.MaxName)
 	}
+	if seats.IsBot(name) {
+		return fmt.Errorf("a player's name must not start with %q, as those of the server's own bots do", seats.BotPrefix)
+	}
 	return nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/seats"
 	"github.com/tickwire/tickwire/internal/secure"
 )
 
@@ -42,6 +43,9 @@ func (k Key) GoString() string { return k.String() }
 // lifetime of at most five minutes. It must reach the player privately, and is
 // not accepted by a server that started after it was minted.
 func (k Key) Ticket(player, room string, lifetime time.Duration) (string, error) {
+	if seats.IsBot(player) {
+		return "", checkPlayer(player)
+	}
 	ticket, err := secure.Mint(secure.Key(k.secret), secure.Claims{Player: player, Room: room}, time.Now(), lifetime, rand.Reader)
 	if err != nil {
 		return "", err

@@ -167,7 +167,9 @@ func (s *Server) finishOpening(r *Room, err error) (*Room, error) {
 	s.rooms[r.spec.ID] = r
 	s.publishRoom(r)
 	s.log.Info("a room is open", "room", r.spec.ID, "game", r.spec.Game, "restored", len(r.runs) > 1)
-	s.work.start(r.keep)
+	if s.work.start(r.keep); r.game.Fill > 0 {
+		go r.fill()
+	}
 	return r, nil
 }
 
@@ -209,7 +211,7 @@ func (r *Room) makeWorld(from *driver.Restore) error {
 	s, result := r.server, make(chan made, 1)
 	options := driver.ServerOptions{
 		Room: r.spec.ID, Code: r.spec.Code, Properties: r.spec.Properties, Seats: r.seats, Host: services{r}, Now: mono.Now(), Restore: from,
-		Seed: rand.Uint64(), OwnSeed: rand.Uint64(),
+		Seed: rand.Uint64(), OwnSeed: rand.Uint64(), Fill: r.game.Fill,
 		Problems: driver.Problems{Report: func(err error) { s.log.Warn("the game has made a mistake", "room", r.spec.ID, "problem", err) }},
 	}
 	go func() {

@@ -95,6 +95,11 @@ type Hosting struct {
 	// Admit may refuse a player who asks for a seat, with an error that they are shown. For a room that
 	// they would create, it is asked first with no ID. It is not asked about a move, and is called on many goroutines.
 	Admit func(player string, room RoomInfo, spectator bool) error
+	// Fill has bots make a room's players up to so many, or to its capacity, while anyone is in it. Each is a client
+	// in this process. They are not counted in the list of rooms, keep no records, and give way to whoever joins.
+	Fill int
+	// Bot returns the function that plays one frame for such a client. A Poll follows each frame.
+	Bot func(c *tickwire.Client, seed uint64) (frame func())
 	// OnResult gets what a game gives to [tickwire.Room.Report], on a goroutine of its own.
 	OnResult func(room RoomInfo, result any)
 }

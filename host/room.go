@@ -124,6 +124,10 @@ func (r *Room) Join(ctx context.Context, player string) (*tickwire.Client, error
 	if err := checkPlayer(player); err != nil {
 		return nil, err
 	}
+	return r.connect(ctx, player)
+}
+
+func (r *Room) connect(ctx context.Context, player string) (*tickwire.Client, error) {
 	// Connecting would replace a player of the same name.
 	if err := ctx.Err(); err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 	"github.com/tickwire/tickwire/internal/driver"
 	"github.com/tickwire/tickwire/internal/ledger"
 	"github.com/tickwire/tickwire/internal/save"
+	"github.com/tickwire/tickwire/internal/seats"
 	"github.com/tickwire/tickwire/internal/snapshot"
 )
 
@@ -83,7 +84,7 @@ func (st *stay) tellCore() {
 // have then been seen off once already; and their records are only read.
 func (st *stay) load(ctx context.Context, restoring bool) (err error) {
 	r, s := st.room, st.room.server
-	if len(r.game.Records.Columns) == 0 {
+	if len(r.game.Records.Columns) == 0 || seats.IsBot(st.player) {
 		return nil
 	}
 	s.mu.Lock()

@@ -25,7 +25,7 @@ type ServeFlags struct {
 	Addr, PublicAddr, PublicURL, CertFile, KeyFile string
 	Origins                                        []string
 	Data, Scene, Node, LogLevel                    string
-	MaxRooms, Capacity                             int
+	MaxRooms, Capacity, Fill                       int
 	SaveEvery, Drain                               time.Duration
 	Agones, LogJSON, Overlay                       bool
 	Conditions                                     tickwire.Conditions
@@ -48,6 +48,7 @@ func (f *ServeFlags) AddTo(flags *pflag.FlagSet) {
 
 	flags.Var(Count(&f.MaxRooms, 1), "max-rooms", "the most rooms on this node")
 	flags.Var(Count(&f.Capacity, 1), "capacity", "the most players in a room")
+	flags.Var(Count(&f.Fill, 0), "fill", "bots make a room's players up to this many, while anyone is there")
 	flags.Var(path(&f.Data, "dir"), "data", "a folder for saves; with --nats embedded, for the files of NATS")
 	flags.Var(Duration(&f.SaveEvery, 10*time.Millisecond, 0), "save-every", "how often each room is saved")
 	flags.Var(Duration(&f.Drain, 0, 0), "drain", "how long matches may go on after SIGTERM")

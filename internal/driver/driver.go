@@ -109,6 +109,8 @@ type ServerOptions struct {
 	Properties map[string]string
 	// Seats has Config.MaxPlayers if it is nil.
 	Seats *seats.Book
+	// Fill is how many players bots may make up. The default is the seats.
+	Fill int
 	// Host is nil in the simulator. Now is when the world is made, from Restore if that is set.
 	Host    Host
 	Now     time.Duration

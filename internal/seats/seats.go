@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"sync"
 	"time"
 )
@@ -16,6 +17,12 @@ var (
 	ErrFull   = errors.New("no seat is free")
 	ErrClosed = errors.New("the room is closing")
 )
+
+// BotPrefix starts the id of a bot that fills an empty seat. A Book does not count those, since they give way to anyone.
+const BotPrefix = "bot:"
+
+// IsBot reports whether a player's id is that of such a bot.
+func IsBot(player string) bool { return strings.HasPrefix(player, BotPrefix) }
 
 type full string
 
@@ -89,6 +96,9 @@ func (b *Book) Reserve(now, lifetime time.Duration, player string, spectator, fi
 func (b *Book) Take(now time.Duration, player string) (spectator bool, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if IsBot(player) && !b.closed {
+		return false, nil
+	}
 	s, err := b.find(now, player, b.watchers[player] > now)
 	if err == nil {
 		s.taken, s.until = true, 0
@@ -132,6 +142,8 @@ func (b *Book) Await(player string, spectator bool) (isSpectator bool, err error
 	defer b.mu.Unlock()
 	if b.closed {
 		return false, ErrClosed
+	} else if IsBot(player) {
+		return false, nil
 	}
 	s, has := b.seats[player]
 	if has && !s.taken {
