@@ -23,6 +23,7 @@ var clients = map[string]string{
 	"plaza":    "",
 	"squiggle": "",
 	"dungeon":  "github.com/tickwire/tickwire/games/dungeon/wasm",
+	"strike":   "github.com/tickwire/tickwire/games/strike/wasm",
 }
 
 // Site is an [http.Handler]. Its links are relative, so it works under any path.

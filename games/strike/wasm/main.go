@@ -1,0 +1,11 @@
+//go:build js
+
+// Command wasm is strike's client for browsers, which its page draws.
+package main
+
+import (
+	"github.com/tickwire/tickwire/bridge"
+	"github.com/tickwire/tickwire/games/strike"
+)
+
+func main() { bridge.Run(strike.New().Game) }
