@@ -135,10 +135,11 @@ func FuzzDecode(f *testing.F) {
 	}
 	signallingNaN, _ := hex.DecodeString("4b010000" + "09000000" + "0100807f0100807f0100807f0100807f" + "06000000" + "4b010000")
 	f.Add(signallingNaN)
+	f.Add([]byte("need more"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, from := range []rtype.Sender{rtype.FromClient, rtype.FromServer} {
 			m, n, err := rtype.Decode(data, from)
-			if again := m.Append(nil, from); !bytes.HasPrefix(again, data[:n]) || err == nil && len(again) != n {
+			if again := m.Append(nil, from); err == nil && !bytes.Equal(again, data[:n]) {
 				t.Fatalf("%x is encoded again as %x", data[:n], again)
 			}
 			end := 0
