@@ -55,7 +55,7 @@ func (s *server) removeAllBut(to *snapshot.World) {
 // prepareColumn removes the components that a snapshot lacks, and gives the snapshot the unsaved fields of the rest.
 func (s *server) prepareColumn(t *storedType, to *snapshot.World, indices []int32) {
 	w, kept := s.world, map[int32]bool{}
-	column := t.store.storageIn(w).(savedColumn)
+	column := t.store.in(w)
 	for _, c := range to.Columns {
 		for item := 0; c.Name == t.name && c.Viewer == 0 && item < len(c.Rows); item++ {
 			var index int32

@@ -89,7 +89,7 @@ func (s *server) checkChain(index int32) error {
 	return nil
 }
 
-func (c *column[T]) rowsInUse() int { return c.rows.InUse() }
+func (c *column) rowsInUse() int { return c.rows.InUse() }
 
 func (s *server) checkAtRest(c *Client) error {
 	p := s.world.Player(c.PlayerID())

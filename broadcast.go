@@ -43,7 +43,7 @@ func Broadcast[T any](in *Input[T]) *Played[T] {
 	b := &Played[T]{input: in}
 	if in.game.Err() == nil {
 		b.store, in.played = declareComponent[played[T]](in.game, tags), b
-		b.store.unpredicted = true
+		b.store.base.unpredicted = true
 	}
 	return b
 }
@@ -74,12 +74,12 @@ func (b *Played[T]) withdraw(p *Player) { b.store.Remove(p.server.world, p.playe
 
 func (b *Played[T]) predict(c *Client, t *Tick) {
 	w, p, in := c.world, &c.predictor, b.input
-	others := b.store.in(w)
+	others := b.store.base.in(w)
 	p.order.each(w, p.isMember, func(index int32) bool {
 		if row := others.row(index); w.ids[index] == w.controlled {
 			in.predictOwn(c, t)
 		} else if row >= 0 {
-			last, value := others.at(row), in.scratch(w)
+			last, value := (*played[T])(others.at(row)), in.scratch(w)
 			age := int(last.Age) + int(max(t.Number-p.memberOf(index).heard, 0))
 			if in.guess == nil && last.Age == 0 {
 				age = min(age, 1) // its input is not missing, only unheard of

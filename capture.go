@@ -12,28 +12,23 @@ import (
 
 // A snapshot is a plain copy. Encoding and writing it is for another goroutine.
 
-// savedColumn is a column of a saved type.
-type savedColumn interface {
-	storage
-	// gather returns a slice of plain copies.
-	gather(rows []int32) any
-	// put sets an entity's component, or a player's version of it, from an item of a slice.
-	put(w *World, index int32, viewer *Player, values any, item int)
-}
-
-func (c *column[T]) gather(rows []int32) any {
-	values := make([]T, len(rows))
+// gather returns a slice of plain copies.
+func (c *column) gather(rows []int32) any {
+	values := reflect.MakeSlice(reflect.SliceOf(c.goType), len(rows), len(rows))
+	first := values.UnsafePointer()
 	for i, row := range rows {
-		values[i] = *c.at(row)
+		c.copy(c.nth(first, uintptr(i)), c.at(row))
 	}
-	return values
+	return values.Interface()
 }
 
-func (c *column[T]) put(w *World, index int32, viewer *Player, values any, item int) {
+// put sets an entity's component, or a player's version of it, from an item of a slice.
+func (c *column) put(w *World, index int32, viewer *Player, values any, item int) {
+	value := reflect.ValueOf(values).Index(item).Addr().UnsafePointer()
 	if viewer == nil {
-		c.set(w, index, values.([]T)[item])
-	} else if own := c.store.EditFor(viewer, w.ids[index]); own != nil {
-		*own = values.([]T)[item]
+		c.set(w, index, value)
+	} else if own := c.store.editFor(viewer, w.ids[index]); own != nil {
+		c.copy(own, value)
 	}
 }
 
@@ -107,21 +102,21 @@ func (s *server) capture(indices []int32, players []*Player) *snapshot.World {
 	var rows, places []int32
 	add := func(t *storedType, viewer int32) {
 		if len(rows) > 0 {
-			values := t.deepen(t.store.storageIn(w).(savedColumn).gather(rows))
+			values := t.deepen(t.store.in(w).gather(rows))
 			saved.Columns = append(saved.Columns, snapshot.Column{Name: t.name, Viewer: viewer, Rows: slices.Clone(places), Values: values})
 		}
 		rows, places = rows[:0], places[:0]
 	}
 	for i := range s.game.saved {
 		t := &s.game.saved[i]
-		column := t.store.storageIn(w)
+		column := t.store.in(w)
 		for place, index := range indices {
 			if row := column.row(index); row >= 0 {
 				rows, places = append(rows, row), append(places, first+int32(place))
 			}
 		}
 		add(t, 0)
-		wire := int32(slices.Index(w.wire, column))
+		wire := int32(slices.Index(w.wire, storage(column)))
 		for _, p := range players {
 			for _, index := range slices.Sorted(maps.Keys(p.overrides)) {
 				if place, found := slices.BinarySearch(indices, index); found && p.findOverride(index, wire) >= 0 {

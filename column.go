@@ -50,10 +50,13 @@ const (
 
 // column stores components in pages that never move, so a pointer from Edit
 // survives any spawn.
-type column[T any] struct {
-	store *Store[T]
+type column struct {
+	valueType
+	store *store
 	rowOf []int32 // by entity, plus one
-	pages []*page[T]
+	pages []*page
+	// values has the first of each page's.
+	values []unsafe.Pointer
 	// tracked columns note which rows were edited, in dirty pages.
 	tracked, shares bool
 	dirty           []int32
@@ -61,66 +64,53 @@ type column[T any] struct {
 	count           int // of the rows that loops yield
 	// A client's steps may change a predictable column, and it draws a viewed one.
 	predictable, viewed, watched bool
-	writes                       ownerWrites[T]
+	writes                       ownerWrites
 
 	order   *order // nil until a loop needs it
-	journal journal[T]
-	truthOf []int32       // by entity, plus one
-	shown   []shownRow[T] // by entity
-	// scratch and later hold values that are worked out for a view.
-	scratch, later T
+	journal journal
+	truthOf []int32    // by entity, plus one
+	shown   []shownRow // by entity
+	// scratch and later hold values that are worked out for a view, and handed a deep copy for the game.
+	scratch, later, handed unsafe.Pointer
+	spare                  []unsafe.Pointer
 
-	onAdd, onRemove []func(Entity, T)
-	onChange        []func(Entity, T, T)
-	notices         []notice[T]
+	onAdd, onRemove []func(Entity, unsafe.Pointer)
+	onChange        []func(e Entity, before, after unsafe.Pointer)
+	notices         []notice
 }
 
-type page[T any] struct {
+type page struct {
 	// The row of an override or a truth is not among the used, and has noEntity.
 	used, overrides, dirty uint64
 	entities               [pageSize]int32
-	values                 [pageSize]T
 }
 
-func (c *column[T]) row(index int32) int32 {
+func (c *column) row(index int32) int32 {
 	if int(index) >= len(c.rowOf) {
 		return -1
 	}
 	return c.rowOf[index] - 1
 }
 
-func (c *column[T]) at(row int32) *T {
-	return &c.pages[uint32(row)/pageSize].values[uint32(row)%pageSize]
+func (c *column) at(row int32) unsafe.Pointer {
+	return c.nth(c.values[uint32(row)/pageSize], uintptr(uint32(row)%pageSize))
 }
 
-func (c *column[T]) copyOf(value *T) T {
-	if c.shares {
-		return c.deepCopy(*value)
-	}
-	return *value
-}
-
-// deepCopy is apart so that only its own copy escapes to the heap.
-func (c *column[T]) deepCopy(value T) T {
-	c.store.unshare(unsafe.Pointer(&value))
-	return value
-}
-
-// read returns a copy of a component, which in a step is the same on both sides.
-func (c *column[T]) read(w *World, index, row int32) T {
+// read hands out a component, which in a step is the same on both sides.
+func (c *column) read(w *World, index, row int32) unsafe.Pointer {
 	if w.mirrored {
-		return c.copyOf(c.rounded(w, index, row))
+		return c.handOut(c.rounded(w, index, row))
 	}
-	return c.copyOf(c.at(row))
+	return c.handOut(c.at(row))
 }
 
-func (c *column[T]) isAttachment() bool { return !c.rewinds() }
+func (c *column) isAttachment() bool { return !c.rewinds() }
 
-func (c *column[T]) mayChange(w *World, index int32) bool {
+func (c *column) mayChange(w *World, index int32) bool {
 	return c.store.layout == nil || !w.isReplica(index) || w.mayChange(index, "A change to "+c.store.layout.Name)
 }
 
-func (c *column[T]) edit(w *World, index, row int32) *T {
+func (c *column) edit(w *World, index, row int32) unsafe.Pointer {
 	value := c.at(row)
 	switch {
 	case hasServer && c.tracked:
@@ -133,7 +123,7 @@ func (c *column[T]) edit(w *World, index, row int32) *T {
 	case c.ownerMayWrite(w, index):
 		c.draft(w, index, row)
 	case !c.mayChange(w, index):
-		return new(c.copyOf(value))
+		return c.deepCopy(c.alloc(1), value)
 	}
 	if c.watched && index != noEntity {
 		c.lend(w, index, value)
@@ -141,7 +131,7 @@ func (c *column[T]) edit(w *World, index, row int32) *T {
 	return value
 }
 
-func (c *column[T]) touch(row int32) {
+func (c *column) touch(row int32) {
 	p := c.pages[uint32(row)/pageSize]
 	if p.dirty == 0 {
 		c.dirty = append(c.dirty, row/pageSize)
@@ -149,32 +139,40 @@ func (c *column[T]) touch(row int32) {
 	p.dirty |= 1 << (uint32(row) % pageSize)
 }
 
-func (c *column[T]) set(w *World, index int32, value T) bool {
+// beginSet returns where to put an entity's new component, or nil if it may not have it. EndSet must follow.
+func (c *column) beginSet(w *World, index int32) unsafe.Pointer {
 	row := c.row(index)
 	switch {
 	case w.records[index].despawning:
-		return false
+		return nil
 	case w.predicting && c.rewinds():
 		if !c.foresee(w, index) {
-			return false
+			return nil
 		}
 	case (row < 0 || !c.ownerMayWrite(w, index)) && !c.mayChange(w, index):
-		return false
+		return nil
 	}
 	if row < 0 {
 		if row = c.add(w, index); hasServer && c.tracked {
 			w.server.attached(index, c.store.wire, row)
 		}
 	}
-	if c.shares {
-		value = c.deepCopy(value)
-	}
-	*c.edit(w, index, row) = value
-	c.moved(w, index)
-	return true
+	return c.edit(w, index, row)
 }
 
-func (c *column[T]) add(w *World, index int32) int32 {
+func (c *column) endSet(w *World, index int32, value unsafe.Pointer) {
+	c.deepen(value)
+	c.moved(w, index)
+}
+
+func (c *column) set(w *World, index int32, value unsafe.Pointer) {
+	if to := c.beginSet(w, index); to != nil {
+		c.copy(to, value)
+		c.endSet(w, index, to)
+	}
+}
+
+func (c *column) add(w *World, index int32) int32 {
 	row := c.takeRow(index)
 	c.rowOf = queue.Extend(c.rowOf, int(index)+1)
 	c.rowOf[index] = row + 1
@@ -184,7 +182,7 @@ func (c *column[T]) add(w *World, index int32) int32 {
 	return row
 }
 
-func (c *column[T]) hide(index int32, hidden bool) {
+func (c *column) hide(index int32, hidden bool) {
 	row := c.row(index)
 	if row < 0 {
 		return
@@ -196,45 +194,46 @@ func (c *column[T]) hide(index int32, hidden bool) {
 	}
 }
 
-func (c *column[T]) takeRow(index int32) int32 {
+func (c *column) takeRow(index int32) int32 {
 	row := c.rows.Take()
 	if int(row/pageSize) == len(c.pages) {
-		c.pages = append(c.pages, new(page[T]))
+		c.pages, c.values = append(c.pages, new(page)), append(c.values, c.alloc(pageSize))
 	}
 	c.pages[row/pageSize].entities[row%pageSize] = index
 	return row
 }
 
-func (c *column[T]) freeRow(row int32) (last T) {
-	p, i := c.pages[row/pageSize], row%pageSize
-	last, p.values[i] = p.values[i], last
+func (c *column) freeRow(row int32) {
+	c.clear(c.at(row))
 	c.rows.Give(row)
 	c.writes.forget(row)
-	return last
 }
 
-func (c *column[T]) remove(w *World, index int32) {
+func (c *column) remove(w *World, index int32) {
 	if c.rest(index); c.row(index) < 0 {
 		return
 	}
-	e, last := w.ids[index], c.take(w, index)
-	if hasServer && c.tracked {
+	e, hooks, last := w.ids[index], c.onRemove, unsafe.Pointer(nil)
+	if len(hooks) == 0 || c.store.layout != nil && w.records[index].unseen {
+		hooks = nil
+	} else {
+		last = c.borrow(c.at(c.row(index)))
+		defer c.giveBack(last)
+	}
+	if c.take(w, index); hasServer && c.tracked {
 		w.server.detached(index, c.store.wire)
 	}
-	if len(c.onRemove) == 0 || c.store.layout != nil && w.records[index].unseen {
-		return
-	}
-	for _, removed := range c.onRemove {
+	for _, removed := range hooks {
 		removed(e, last)
 	}
 }
 
-func (c *column[T]) take(w *World, index int32) T {
+func (c *column) take(w *World, index int32) {
 	row := c.row(index)
 	c.hide(index, true)
 	c.moved(w, index)
 	c.rowOf[index] = 0
-	return c.freeRow(row)
+	c.freeRow(row)
 }
 
 // serverColumn is a replicated column on the server.
@@ -250,46 +249,46 @@ type serverColumn interface {
 	acceptProposal(from *connection, target Entity, r *wirebits.Reader) error
 }
 
-func (c *column[T]) commit(s *server) {
+func (c *column) commit(s *server) {
 	out := s.committing(c.store.wire)
 	for _, n := range c.dirty {
 		p := c.pages[n]
 		left := p.dirty & (p.used | p.overrides)
 		for p.dirty = 0; left != 0; left &= left - 1 {
 			i := int32(bits.TrailingZeros64(left) % pageSize)
-			row := n*pageSize + i
+			row, value := n*pageSize+i, c.nth(c.values[n], uintptr(i))
 			if index := p.entities[i]; s.foreseen && c.predictable && index != noEntity && s.world.records[index].predicted {
-				s.world.misfit(s.packer.Round(out.layout, unsafe.Pointer(&p.values[i])))
+				s.world.misfit(s.packer.Round(out.layout, value))
 				c.moved(s.world, index)
 			}
-			changed := out.commit(p.entities[i], row, unsafe.Pointer(&p.values[i]))
+			changed := out.commit(p.entities[i], row, value)
 			if out.layout.Revision != nil && c.overrodeOwner(s, row, changed) {
 				s.revise(p.entities[i], c.store.wire, row, false)
 			}
 		}
 	}
 	c.dirty = c.dirty[:0]
-	c.writes.endTick()
+	c.forgetClaims()
 }
 
-func (c *column[T]) audit(s *server) {
+func (c *column) audit(s *server) {
 	out := s.committing(c.store.wire)
 	for n, p := range c.pages {
 		for left := p.used | p.overrides; left != 0; left &= left - 1 {
 			i := bits.TrailingZeros64(left)
-			out.audit(int32(n*pageSize+i), unsafe.Pointer(&p.values[i]))
+			out.audit(int32(n*pageSize+i), c.nth(c.values[n], uintptr(i)))
 		}
 	}
 }
 
-func (c *column[T]) position(row int32) geom.Vec3 {
-	return c.store.layout.Position(unsafe.Pointer(c.at(row)))
+func (c *column) position(row int32) geom.Vec3 {
+	return c.store.layout.Position(c.at(row))
 }
 
-func (c *column[T]) rotation(row int32) geom.Quat {
-	return c.store.layout.Rotation(unsafe.Pointer(c.at(row)))
+func (c *column) rotation(row int32) geom.Quat {
+	return c.store.layout.Rotation(c.at(row))
 }
 
-func (c *column[T]) form(row int32) schema.Form {
-	return new(schema.Packer).Form(c.store.layout, unsafe.Pointer(c.at(row)))
+func (c *column) form(row int32) schema.Form {
+	return new(schema.Packer).Form(c.store.layout, c.at(row))
 }

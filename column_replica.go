@@ -9,19 +9,18 @@ import (
 )
 
 // notice is a hook that waits until the whole world is up to date.
-type notice[T any] struct {
+type notice struct {
 	entity         Entity
-	before, after  T
+	before, after  unsafe.Pointer
 	added, removed bool
 }
 
-//go:noinline
-func (c *column[T]) notice(e Entity, before *T) *notice[T] {
-	c.notices = append(c.notices, notice[T]{entity: e, before: *before})
+func (c *column) notice(e Entity, before unsafe.Pointer) *notice {
+	c.notices = append(c.notices, notice{entity: e, before: c.borrow(before), after: c.borrow(before)})
 	return &c.notices[len(c.notices)-1]
 }
 
-func (c *column[T]) receive(w *World, g *ghost.Replica, tables []*state.Table, from int32, before state.View) error {
+func (c *column) receive(w *World, g *ghost.Replica, tables []*state.Table, from int32, before state.View) error {
 	index := g.Local - 1
 	row, apart := c.row(index), g.Apart && c.predictable
 	if apart {
@@ -58,40 +57,40 @@ func (c *column[T]) receive(w *World, g *ghost.Replica, tables []*state.Table, f
 			c.notice(w.ids[index], value)
 			noted = true
 		}
-		switch base := unsafe.Pointer(value); {
+		switch {
 		case !sees:
-			t.Part.Zero(base)
+			t.Part.Zero(value)
 		case !t.Part.IsBlob():
-			t.Part.Unpack(base, t.Words(from))
+			t.Part.Unpack(value, t.Words(from))
 		default:
-			if err := t.Part.UnpackBlob(base, t.Blob(from)); err != nil {
+			if err := t.Part.UnpackBlob(value, t.Blob(from)); err != nil {
 				return err
 			}
 		}
 	}
 	if noted {
-		c.notices[len(c.notices)-1].after = *value
+		c.copy(c.notices[len(c.notices)-1].after, value)
 	}
 	return nil
 }
 
-func (c *column[T]) warm() warm.Sum {
+func (c *column) warm() warm.Sum {
 	const small = 4 << 10
 	sum := warm.Slice(c.rowOf)
-	for i := 0; unsafe.Sizeof(page[T]{}) <= small && i < len(c.pages); i++ {
-		sum += warm.Value(c.pages[i])
+	for i := 0; pageSize*c.size < small && i < len(c.pages); i++ {
+		sum += warm.Value(c.pages[i]) + warm.Slice(unsafe.Slice((*byte)(c.values[i]), pageSize*c.size))
 	}
 	return sum
 }
 
-func (c *column[T]) served(w *World, index int32) int32 {
+func (c *column) served(w *World, index int32) int32 {
 	if c.predictable && w.records[index].member != 0 {
 		return c.truthRow(index)
 	}
 	return c.row(index)
 }
 
-func (c *column[T]) drop(w *World, index int32) {
+func (c *column) drop(w *World, index int32) {
 	row := c.served(w, index)
 	if len(c.onRemove) > 0 {
 		c.notice(w.ids[index], c.at(row)).removed = true
@@ -103,7 +102,7 @@ func (c *column[T]) drop(w *World, index int32) {
 	}
 }
 
-func (c *column[T]) notify() {
+func (c *column) notify() {
 	for i := range c.notices {
 		switch n := &c.notices[i]; {
 		case n.removed:
@@ -112,14 +111,17 @@ func (c *column[T]) notify() {
 			}
 		case n.added:
 			for _, added := range c.onAdd {
-				added(n.entity, c.copyOf(&n.after))
+				added(n.entity, c.handOut(n.after))
 			}
 		default:
 			for _, changed := range c.onChange {
-				changed(n.entity, c.copyOf(&n.before), c.copyOf(&n.after))
+				changed(n.entity, c.deepCopy(c.later, n.before), c.handOut(n.after))
 			}
 		}
 	}
-	clear(c.notices)
+	for _, n := range c.notices {
+		c.giveBack(n.before)
+		c.giveBack(n.after)
+	}
 	c.notices = c.notices[:0]
 }

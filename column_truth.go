@@ -26,36 +26,36 @@ type predictedColumn interface {
 	pin(w *World, members []*member)
 }
 
-func (c *column[T]) isPredictable() bool { return c.predictable }
+func (c *column) isPredictable() bool { return c.predictable }
 
-func (c *column[T]) truthRow(index int32) int32 {
+func (c *column) truthRow(index int32) int32 {
 	if int(index) >= len(c.truthOf) {
 		return -1
 	}
 	return c.truthOf[index] - 1
 }
 
-func (c *column[T]) addTruth(index int32) int32 {
+func (c *column) addTruth(index int32) int32 {
 	row := c.takeRow(noEntity)
 	c.truthOf = queue.Extend(c.truthOf, int(index)+1)
 	c.truthOf[index] = row + 1
 	return row
 }
 
-func (c *column[T]) freeTruth(index int32) {
+func (c *column) freeTruth(index int32) {
 	if row := c.truthRow(index); row >= 0 {
 		c.truthOf[index] = 0
 		c.freeRow(row)
 	}
 }
 
-func (c *column[T]) split(index int32) {
+func (c *column) split(index int32) {
 	if row := c.row(index); row >= 0 {
-		*c.at(c.addTruth(index)) = *c.at(row)
+		c.copy(c.at(c.addTruth(index)), c.at(row))
 	}
 }
 
-func (c *column[T]) mirror(w *World, index int32) {
+func (c *column) mirror(w *World, index int32) {
 	truth := c.truthRow(index)
 	if truth < 0 {
 		c.strip(w, index)
@@ -64,17 +64,17 @@ func (c *column[T]) mirror(w *World, index int32) {
 	// Fields that are not replicated keep their values.
 	value := c.ensure(w, index)
 	for _, part := range c.store.layout.Parts {
-		part.Copy(unsafe.Pointer(value), unsafe.Pointer(c.at(truth)))
+		part.Copy(value, c.at(truth))
 	}
 }
 
 // agrees reports whether a value, or the lack of one, is an entity's truth in all that a view sees.
-func (c *column[T]) agrees(w *World, index int32, value *T, view state.View) bool {
+func (c *column) agrees(w *World, index int32, value unsafe.Pointer, view state.View) bool {
 	truth := c.truthRow(index)
 	if truth < 0 || value == nil {
 		return truth < 0 && value == nil
 	}
-	return w.client.identical(c.store.layout, view, unsafe.Pointer(value), unsafe.Pointer(c.at(truth)))
+	return w.client.identical(c.store.layout, view, value, c.at(truth))
 }
 
 func (c *Client) identical(layout *schema.Layout, view state.View, a, b unsafe.Pointer) bool {
@@ -86,7 +86,7 @@ func (c *Client) identical(layout *schema.Layout, view state.View, a, b unsafe.P
 	return true
 }
 
-func (c *column[T]) compare(w *World, members []*member, first *difference) {
+func (c *column) compare(w *World, members []*member, first *difference) {
 	for _, m := range members {
 		if m.pinned < first.tick && !c.agrees(w, m.index, c.valueAt(m.index, m.spell, m.pinned), w.records[m.index].view) {
 			*first = difference{m.pinned, w.ids[m.index], c}
@@ -94,12 +94,12 @@ func (c *column[T]) compare(w *World, members []*member, first *difference) {
 	}
 }
 
-func (c *column[T]) differing(w *World, m *member) string {
+func (c *column) differing(w *World, m *member) string {
 	value, truth := c.valueAt(m.index, m.spell, m.pinned), c.truthRow(m.index)
 	if value == nil || truth < 0 {
 		return c.store.layout.Name
 	}
-	return w.client.differing(c.store.layout, w.records[m.index].view, unsafe.Pointer(value), unsafe.Pointer(c.at(truth)))
+	return w.client.differing(c.store.layout, w.records[m.index].view, value, c.at(truth))
 }
 
 func (c *Client) differing(layout *schema.Layout, view state.View, a, b unsafe.Pointer) string {
@@ -113,7 +113,7 @@ func (c *Client) differing(layout *schema.Layout, view state.View, a, b unsafe.P
 	return layout.Name
 }
 
-func (c *column[T]) pin(w *World, members []*member) {
+func (c *column) pin(w *World, members []*member) {
 	for _, m := range members {
 		if !c.agrees(w, m.index, c.valueAt(m.index, m.spell, never), ^state.View(0)) {
 			c.note(w, m.index, m.spell)

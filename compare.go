@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"unsafe"
 
 	"github.com/tickwire/tickwire/internal/driver"
 	"github.com/tickwire/tickwire/internal/schema"
@@ -85,8 +84,8 @@ func (s *server) compareEntity(index int32, p *Player, client *World, theirs int
 }
 
 // normalize passes a form through the Go type, as a client's values have been.
-func (c *column[T]) normalize(form schema.Form) schema.Form {
-	value := unsafe.Pointer(new(T))
+func (c *column) normalize(form schema.Form) schema.Form {
+	value := c.alloc(1)
 	if c.store.layout.Unpack(value, form) != nil {
 		return nil
 	}

@@ -72,7 +72,7 @@ type shownColumn interface {
 func (d *display) stir(w *World, index int32) {
 	if r := &w.records[index]; !r.moving && len(d.columns) > 0 {
 		m := motion{index: index, generation: r.generation, parent: w.parentOf(index)}
-		if jump := w.game.teleports.in(w).valueAt(index, 0, never); jump != nil {
+		if jump := (*teleported)(w.game.teleports.base.in(w).valueAt(index, 0, never)); jump != nil {
 			m.jump = *jump
 		}
 		r.moving, d.moving = true, append(d.moving, m)
@@ -169,10 +169,10 @@ func (d *display) look(c *Client, index int32, clock *Clock) (l look) {
 	if w.records[index].member != 0 {
 		tick := state.Tick(clock.Predicted)
 		l.spell, l.jump = c.predictor.memberOf(index).spell, teleported{}
-		if jump := w.game.teleports.in(w).valueAt(index, l.spell, tick); jump != nil {
+		if jump := (*teleported)(w.game.teleports.base.in(w).valueAt(index, l.spell, tick)); jump != nil {
 			l.jump = *jump
 		}
-		from, to := w.parents.valueAt(index, l.spell, tick-1), w.parents.valueAt(index, l.spell, tick)
+		from, to := (*childOf)(w.parents.valueAt(index, l.spell, tick-1)), (*childOf)(w.parents.valueAt(index, l.spell, tick))
 		reparented := from != to && (from == nil || to == nil || *from != *to)
 		if l.predicted = between(tick-1, tick, clock.Predicted-1); reparented || l.jump.jumped(tick-1, tick) {
 			l.predicted.from = tick
@@ -190,24 +190,24 @@ func (m moment) shownTick() state.Tick {
 }
 
 // shownRow is how a component in motion looks.
-type shownRow[T any] struct {
+type shownRow struct {
 	// value is plain, shifted by what is left of the way from one value to another.
-	value, plain, from, to T
+	value, plain, from, to unsafe.Pointer
 	left                   float32
 	valid                  bool
 }
 
-func (c *column[T]) shownValue(w *World, index, row int32) *T {
+func (c *column) shownValue(w *World, index, row int32) unsafe.Pointer {
 	if !c.viewed {
 		c.startShowing(w)
 	}
 	if w.records[index].moving && int(index) < len(c.shown) && c.shown[index].valid && !c.ownerMayWrite(w, index) {
-		return &c.shown[index].value
+		return c.shown[index].value
 	}
 	return c.at(row)
 }
 
-func (c *column[T]) startShowing(w *World) {
+func (c *column) startShowing(w *World) {
 	c.viewed = true
 	w.client.display.add(w, c, c.rowOf)
 }
@@ -234,41 +234,59 @@ func (d *display) add(w *World, c shownColumn, rowOf []int32) {
 	}
 }
 
-func (c *column[T]) seed(index int32) {
+func (c *column) shownRow(index int32) *shownRow {
+	c.shown = queue.Extend(c.shown, int(index)+1)
+	s := &c.shown[index]
+	if s.value == nil {
+		s.value = c.alloc(4)
+		s.plain, s.from, s.to = c.nth(s.value, 1), c.nth(s.value, 2), c.nth(s.value, 3)
+	}
+	return s
+}
+
+func (c *column) seed(index int32) {
 	if row := c.row(index); row >= 0 {
-		c.shown = queue.Extend(c.shown, int(index)+1)
-		c.shown[index] = shownRow[T]{value: *c.at(row), plain: *c.at(row), valid: true}
+		s := c.shownRow(index)
+		c.copy(s.value, c.at(row))
+		c.copy(s.plain, c.at(row))
+		s.left, s.valid = 0, true
 	}
 }
 
-func (c *column[T]) rest(index int32) {
-	if int(index) < len(c.shown) {
-		c.shown[index] = shownRow[T]{}
+func (c *column) rest(index int32) {
+	if int(index) < len(c.shown) && c.shown[index].valid {
+		s := &c.shown[index]
+		for i := range uintptr(4) {
+			c.clear(c.nth(s.value, i))
+		}
+		s.left, s.valid = 0, false
 	}
 }
 
-func (c *column[T]) show(w *World, index int32, now, before *look, fade float32) (fading bool) {
+func (c *column) show(w *World, index int32, now, before *look, fade float32) (fading bool) {
 	if !c.has(index) {
 		c.rest(index)
 		return false
 	}
-	c.shown = queue.Extend(c.shown, int(index)+1)
-	s, layout := &c.shown[index], c.store.layout
+	s, layout := c.shownRow(index), c.store.layout
 	if before != nil && s.valid && layout.Smooth() {
 		// The last frame would now look otherwise. The difference is the error to hide.
-		if c.evaluate(w, &c.scratch, index, before); !layout.SameSmooth(unsafe.Pointer(&c.scratch), unsafe.Pointer(&s.plain)) {
-			s.from, s.to, s.left = c.scratch, s.value, 1
+		if c.evaluate(w, c.scratch, index, before); !layout.SameSmooth(c.scratch, s.plain) {
+			c.copy(s.from, c.scratch)
+			c.copy(s.to, s.value)
+			s.left = 1
 		}
 	}
-	c.evaluate(w, &s.plain, index, now)
-	if s.value, s.valid, s.left = s.plain, true, max(s.left-fade, 0); s.left > 0 {
-		layout.Shift(unsafe.Pointer(&s.value), unsafe.Pointer(&s.from), unsafe.Pointer(&s.to), s.left*s.left)
+	c.evaluate(w, s.plain, index, now)
+	c.copy(s.value, s.plain)
+	if s.valid, s.left = true, max(s.left-fade, 0); s.left > 0 {
+		layout.Shift(s.value, s.from, s.to, s.left*s.left)
 	}
 	return s.left > 0
 }
 
-func (c *column[T]) evaluate(w *World, value *T, index int32, l *look) {
-	*value = *c.at(c.row(index))
+func (c *column) evaluate(w *World, value unsafe.Pointer, index int32, l *look) {
+	c.copy(value, c.at(c.row(index)))
 	if l.spell != 0 && c.predictable {
 		m := l.predicted
 		from, to := c.valueAt(index, l.spell, m.from), c.valueAt(index, l.spell, m.to)

@@ -105,9 +105,9 @@ func (ed editor) Traits(e Entity) driver.Traits[Entity] {
 }
 
 // locate returns where a component is, or would be. The index is -1 if the entity is not alive.
-func (ed editor) locate(e Entity, typ int) (t *storedType, column savedColumn, index, row int32) {
+func (ed editor) locate(e Entity, typ int) (t *storedType, column *column, index, row int32) {
 	t = &ed.s.game.editable()[typ]
-	column = t.store.storageIn(ed.s.world).(savedColumn)
+	column = t.store.in(ed.s.world)
 	if !t.global {
 		if index = ed.s.world.find(e); index == 0 {
 			return t, column, -1, -1

@@ -3,7 +3,6 @@ package tickwire
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 	"unsafe"
 
@@ -44,7 +43,7 @@ func (hs handlers[T]) with(priority int, run func(*Tick, *Message[T])) handlers[
 	for at < len(hs) && hs[at].priority >= priority {
 		at++
 	}
-	return slices.Insert(slices.Clone(hs), at, handler[T]{priority, run})
+	return append(append(hs[:at:at], handler[T]{priority, run}), hs[at:]...)
 }
 
 func (hs handlers[T]) run(t *Tick, m *Message[T]) {
@@ -218,18 +217,22 @@ func connectionsOf(players []*Player) (connections []*connection) {
 }
 
 func (ev *Events[T]) post(w *World, l letter, value T) {
+	l.kind, l.delivery = messageEvent, ev.delivery
+	w.postEvent(l, ev.index, ev.layout, unsafe.Pointer(&value))
+}
+
+func (w *World) postEvent(l letter, index int, layout *schema.Layout, value unsafe.Pointer) {
 	s := w.server
 	switch {
 	case w.predicting: // the server's step sends it
 	case s == nil:
-		w.problem("send "+ev.layout.Name, "a client tried to send %s to players, so it was not sent; use Send", ev.layout.Name)
+		w.problem("send "+layout.Name, "a client tried to send %s to players, so it was not sent; use Send", layout.Name)
 	case l.viewers && !w.Alive(l.target):
-		w.problem("send "+ev.layout.Name, "%s was for the viewers of entity %v, which is not alive; send before despawning", ev.layout.Name, l.target)
+		w.problem("send "+layout.Name, "%s was for the viewers of entity %v, which is not alive; send before despawning", layout.Name, l.target)
 	default:
-		l.kind, l.delivery = messageEvent, ev.delivery
 		s.outbox.add(s, l, func(body *bits.Writer) {
-			body.Count(uint32(ev.index))
-			s.packer.Write(body, ev.layout, schema.AnyPart, unsafe.Pointer(&value))
+			body.Count(uint32(index))
+			s.packer.Write(body, layout, schema.AnyPart, value)
 		})
 		w.misfits(&s.packer)
 	}

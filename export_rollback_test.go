@@ -14,8 +14,8 @@ func (c *Client) RunAhead(tb testing.TB, ticks int64) {
 
 // Truth returns what the server is taken to have said of a predicted entity.
 func (s *Store[T]) Truth(c *Client, e Entity) *T {
-	column := s.in(c.world)
-	return column.at(column.truthRow(c.world.find(e)))
+	column := s.base.in(c.world)
+	return (*T)(column.at(column.truthRow(c.world.find(e))))
 }
 
 // Reconcile acts as if the truth had just come.

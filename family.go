@@ -44,7 +44,7 @@ func (w *World) reparent(index, parent int32) {
 	if parent == 0 {
 		w.parents.remove(w, index)
 	} else {
-		w.parents.set(w, index, childOf{w.ids[parent]})
+		w.game.parents.set(w, index, childOf{w.ids[parent]})
 	}
 	w.server.inherit(index)
 	if w.server.rescope(index); before != 0 {
@@ -66,7 +66,7 @@ func (w *World) predictParent(index int32, parent Entity) {
 	case above == 0:
 		w.game.parents.Remove(w, w.ids[index])
 	default:
-		w.parents.set(w, index, childOf{parent})
+		w.game.parents.set(w, index, childOf{parent})
 	}
 }
 
@@ -75,7 +75,7 @@ func (w *World) parentOf(index int32) int32 {
 		return w.records[index].parent
 	}
 	if row := w.parents.row(index); row >= 0 {
-		return w.find(w.parents.at(row).Parent)
+		return w.find((*childOf)(w.parents.at(row)).Parent)
 	}
 	return 0
 }

@@ -26,7 +26,7 @@ type Game struct {
 	stores int // replicated and local
 
 	schema           schema.Schema
-	components       []component // as in the schema
+	components       []*store // as in the schema
 	kinds            []*Kind
 	tables           []constantTable
 	input            inputType
@@ -40,7 +40,7 @@ type Game struct {
 	methods              []driver.Method
 	listed               *driver.Catalog
 	globals              []Trait
-	sized                []component // those with an Extent
+	sized                []*store // those with an Extent
 	saved, records, mail []storedType
 	// steps counts the systems that run in prediction, and actions their types.
 	steps, actions int

@@ -15,18 +15,19 @@ import (
 // It may return such a value, an error, or both. It runs on the server, between two ticks.
 func (s *Store[T]) Method(name, help string, function any) {
 	if hasServer {
-		s.game.addMethod(driver.Method{Name: name, Help: help, On: reflect.TypeFor[T](), Func: reflect.ValueOf(function)})
+		s.base.game.addMethod(name, help, s.base.goType, function)
 	}
 }
 
 // Method is [Store.Method] for a function that takes no Entity, as in spawnWave(3).
 func (g *Game) Method(name, help string, function any) {
 	if hasServer {
-		g.addMethod(driver.Method{Name: name, Help: help, Func: reflect.ValueOf(function)})
+		g.addMethod(name, help, nil, function)
 	}
 }
 
-func (g *Game) addMethod(m driver.Method) {
+func (g *Game) addMethod(name, help string, on reflect.Type, function any) {
+	m := driver.Method{Name: name, Help: help, On: on, Func: reflect.ValueOf(function)}
 	g.declare(func() error {
 		if slices.ContainsFunc(g.methods, func(other driver.Method) bool { return other.Name == m.Name && other.On == m.On }) {
 			return fmt.Errorf("the method %s is declared twice; rename one", m.Name)

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"unsafe"
 
 	"github.com/tickwire/tickwire/geom"
 	"github.com/tickwire/tickwire/internal/clock"
@@ -25,14 +26,18 @@ func (v View) Along(from, to geom.Vec3, radius float32) iter.Seq[Entity] {
 // Extent gives entities with the component a size in [View.Near] and
 // [View.Along]: how far each reaches from its position. Reach must do nothing else.
 func (s *Store[T]) Extent(reach func(value T) float32) {
+	s.base.setExtent(checkHook(reach), func(value unsafe.Pointer) float32 { return reach(*(*T)(value)) })
+}
+
+func (s *store) setExtent(err error, reach func(unsafe.Pointer) float32) {
 	s.game.declare(func() error {
 		s.extent, s.game.sized = reach, append(s.game.sized, s)
-		return checkHook(reach)
+		return err
 	})
 }
 
-func (c *column[T]) extentIn(v View, index, row int32) float32 {
-	return c.store.extent(*c.seen(v, index, row))
+func (c *column) extentIn(v View, index, row int32) float32 {
+	return c.store.extent(c.seen(v, index, row))
 }
 
 func (v View) extent(index int32) (reach float32) {

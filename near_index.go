@@ -22,7 +22,7 @@ type nearby struct {
 	since   state.Tick
 	tree    bvh.Tree
 	spots   []spot // by entity
-	sized   []sizedStorage
+	sized   []*column
 
 	// stale entities may have moved, and loose ones may yet, through a pointer from Edit.
 	stale []int32
@@ -35,11 +35,6 @@ type nearby struct {
 
 	candidates []int32
 	found      []Entity
-}
-
-type sizedStorage interface {
-	storage
-	extentIn(v View, index, row int32) float32
 }
 
 type spot struct {
@@ -109,8 +104,8 @@ func (n *nearby) start(w *World) {
 	}
 	n.started, n.since = true, w.Tick()
 	for _, s := range w.game.sized {
-		n.sized = append(n.sized, s.storageIn(w).(sizedStorage))
-		s.storageIn(w).watch(w)
+		n.sized = append(n.sized, s.in(w))
+		s.in(w).watch(w)
 	}
 	for _, s := range slices.Concat(w.placing, w.wire[childOfComponent:childOfComponent+1]) {
 		s.watch(w)
@@ -276,7 +271,7 @@ func (n *nearby) search(w *World, found []int32, from, to geom.Vec3, radius floa
 	return found
 }
 
-func (c *column[T]) watch(w *World) {
+func (c *column) watch(w *World) {
 	c.watched = true
 	// Pointers to any of them may be out already.
 	for index, row := range c.rowOf {
@@ -287,15 +282,15 @@ func (c *column[T]) watch(w *World) {
 	}
 }
 
-func (c *column[T]) moved(w *World, index int32) {
+func (c *column) moved(w *World, index int32) {
 	if c.watched {
 		w.near.touch(index)
 	}
 }
 
 // lend notes that the game has a pointer to a component.
-func (c *column[T]) lend(w *World, index int32, value *T) {
-	w.near.lendComponent(index, c.store.layout, unsafe.Pointer(value), c.store.extent != nil)
+func (c *column) lend(w *World, index int32, value unsafe.Pointer) {
+	w.near.lendComponent(index, c.store.layout, value, c.store.extent != nil)
 }
 
 func (n *nearby) lendComponent(index int32, layout *schema.Layout, value unsafe.Pointer, sized bool) {

@@ -2,6 +2,7 @@ package tickwire
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/tickwire/tickwire/internal/queue"
 )
@@ -79,10 +80,10 @@ func (o *order) tidy(w *World, belongs func(index int32) bool) {
 	o.entries, o.spare, o.sorted, o.stale = merged, o.entries, len(merged), false
 }
 
-func (c *column[T]) has(index int32) bool { return c.row(index) >= 0 }
+func (c *column) has(index int32) bool { return c.row(index) >= 0 }
 
 // inOrder yields the entities that have the component.
-func (c *column[T]) inOrder(w *World, yield func(index int32) bool) {
+func (c *column) inOrder(w *World, yield func(index int32) bool) {
 	if c.order == nil {
 		c.order = new(order)
 		for index, row := range c.rowOf {
@@ -94,7 +95,11 @@ func (c *column[T]) inOrder(w *World, yield func(index int32) bool) {
 	c.order.each(w, c.has, yield)
 }
 
-func (c *column[T]) editInOrder(w *World, yield func(Entity, *T) bool) {
+func (c *column) readInOrder(w *World, yield func(Entity, unsafe.Pointer) bool) {
+	c.inOrder(w, func(index int32) bool { return yield(w.ids[index], c.read(w, index, c.row(index))) })
+}
+
+func (c *column) editInOrder(w *World, yield func(Entity, unsafe.Pointer) bool) {
 	edit := func(index int32) bool {
 		row := c.row(index)
 		return row < 0 || yield(w.ids[index], c.edit(w, index, row))

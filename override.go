@@ -3,6 +3,7 @@ package tickwire
 import (
 	"maps"
 	"slices"
+	"unsafe"
 
 	"github.com/tickwire/tickwire/internal/state"
 )
@@ -15,7 +16,9 @@ import (
 //
 // Scope goes by the ordinary position. A component with fields tagged
 // from=owner has no such versions.
-func (s *Store[T]) EditFor(p *Player, e Entity) *T {
+func (s *Store[T]) EditFor(p *Player, e Entity) *T { return (*T)(s.base.editFor(p, e)) }
+
+func (s *store) editFor(p *Player, e Entity) unsafe.Pointer {
 	if p == nil {
 		return nil
 	}
@@ -26,7 +29,7 @@ func (s *Store[T]) EditFor(p *Player, e Entity) *T {
 	}
 	if s.layout == nil || s.layout.Revision != nil {
 		w.problem("EditFor", "EditFor needs a replicated component with no field tagged from=owner, so it had no effect")
-		return new(T)
+		return s.alloc(1)
 	}
 	if at := p.findOverride(index, s.wire); at >= 0 {
 		return c.edit(w, noEntity, p.overrides[index][at].Row)
@@ -34,7 +37,7 @@ func (s *Store[T]) EditFor(p *Player, e Entity) *T {
 	row := c.takeRow(noEntity)
 	c.pages[row/pageSize].overrides |= 1 << (row % pageSize)
 	if ordinary >= 0 {
-		*c.at(row) = c.copyOf(c.at(ordinary))
+		c.deepCopy(c.at(row), c.at(ordinary))
 	}
 	a := state.Attachment{Component: s.wire, Row: row}
 	p.server.store.ResetRow(a, p.server.tick.Number)
@@ -45,18 +48,27 @@ func (s *Store[T]) EditFor(p *Player, e Entity) *T {
 
 // GetFor returns the version of a component that a player is given.
 func (s *Store[T]) GetFor(p *Player, e Entity) (value T, ok bool) {
+	if own := s.base.getFor(p, e); own != nil {
+		return *(*T)(own), true
+	}
+	return value, false
+}
+
+func (s *store) getFor(p *Player, e Entity) unsafe.Pointer {
 	if p == nil {
-		return value, false
+		return nil
 	}
 	w := p.server.world
 	if at := p.findOverride(w.find(e), s.wire); at >= 0 {
-		return s.in(w).copyOf(s.in(w).at(p.overrides[w.find(e)][at].Row)), true
+		return s.in(w).handOut(s.in(w).at(p.overrides[w.find(e)][at].Row))
 	}
-	return s.Get(w, e)
+	return s.get(w, e)
 }
 
 // ResetFor puts a player back on the ordinary version of a component.
-func (s *Store[T]) ResetFor(p *Player, e Entity) {
+func (s *Store[T]) ResetFor(p *Player, e Entity) { s.base.resetFor(p, e) }
+
+func (s *store) resetFor(p *Player, e Entity) {
 	if p == nil {
 		return
 	}
@@ -91,7 +103,7 @@ func (s *server) freeOverride(a state.Attachment) {
 	s.world.wire[a.Component].(serverColumn).freeOverride(a.Row)
 }
 
-func (c *column[T]) freeOverride(row int32) {
+func (c *column) freeOverride(row int32) {
 	c.pages[row/pageSize].overrides &^= 1 << (row % pageSize)
 	c.freeRow(row)
 }

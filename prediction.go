@@ -2,7 +2,6 @@ package tickwire
 
 import (
 	"cmp"
-	"reflect"
 
 	"github.com/tickwire/tickwire/internal/ghost"
 	"github.com/tickwire/tickwire/internal/schema"
@@ -80,7 +79,7 @@ func (s *server) modeFor(index int32, p *Player) (mode ghost.Mode) {
 // pointers lead to.
 func Rewindable[T any](g *Game) *Store[T] {
 	s := Local[T](g)
-	s.rewindable, s.unshare = true, schema.Unsharer(reflect.TypeFor[T]())
+	s.base.rewindable, s.base.unshare = true, schema.Unsharer(s.base.goType)
 	return s
 }
 

@@ -180,7 +180,7 @@ func (p *predictor) strayChildren() []int32 {
 		p.strays, p.straysKnown = p.strays[:0], true
 		for i := range p.members {
 			index := p.members[i].index
-			if row := w.parents.row(index); row >= 0 && w.parents.at(row).Parent != w.ids[w.records[index].parent] {
+			if row := w.parents.row(index); row >= 0 && (*childOf)(w.parents.at(row)).Parent != w.ids[w.records[index].parent] {
 				p.strays = append(p.strays, index)
 			}
 		}

@@ -12,7 +12,10 @@ import (
 // AllowProposals lets clients that pass a rule change the component through
 // Propose. That opens each field that they can see, but for those tagged once or
 // from=owner, so keep the rest in another component or guard it with Validate.
-func (s *Store[T]) AllowProposals(rule Rule) {
+func (s *Store[T]) AllowProposals(rule Rule) { s.base.allowProposals(rule) }
+
+//go:noinline
+func (s *store) allowProposals(rule Rule) {
 	s.game.declare(func() error {
 		if s.layout == nil {
 			return errors.New("AllowProposals is called for a local component; declare it with Component")
@@ -31,16 +34,28 @@ func (s *Store[T]) AllowProposals(rule Rule) {
 // Unless it returns an error, a later Poll calls done, if that is not nil: with
 // nil once the result is in the world, or as [Requests.Send] does.
 func (s *Store[T]) Propose(c *Client, e Entity, change func(value *T), done func(err error)) error {
-	before, ok := s.Get(c.world, e)
+	return s.base.propose(c, e, func(value unsafe.Pointer) { change((*T)(value)) }, done)
+}
+
+func (s *store) propose(c *Client, e Entity, change func(unsafe.Pointer), done func(err error)) error {
+	before, after := s.snapshot(c.world, e), s.snapshot(c.world, e)
 	if s.proposers == nil {
 		return errors.New("the component takes no proposals; declare a rule for it with AllowProposals")
 	}
-	if !ok {
+	if before == nil {
 		return fmt.Errorf("entity %v has no %s here", e, s.layout.Name)
 	}
-	after, _ := s.Get(c.world, e)
-	change(&after)
-	return c.propose(int(s.wire), e, unsafe.Pointer(&before), unsafe.Pointer(&after), done)
+	change(after)
+	return c.propose(int(s.wire), e, before, after, done)
+}
+
+// snapshot is Get into a new value, and returns nil if there is none.
+func (s *store) snapshot(w *World, e Entity) (copied unsafe.Pointer) {
+	if value := s.get(w, e); value != nil {
+		copied = s.alloc(1)
+		s.copy(copied, value)
+	}
+	return copied
 }
 
 func (c *Client) propose(component int, e Entity, before, after unsafe.Pointer, done func(err error)) error {
@@ -56,22 +71,22 @@ func (c *Client) propose(component int, e Entity, before, after unsafe.Pointer, 
 	})
 }
 
-func (c *column[T]) acceptProposal(from *connection, target Entity, r *bits.Reader) error {
+func (c *column) acceptProposal(from *connection, target Entity, r *bits.Reader) error {
 	w, p := from.server.world, from.player
 	if err := (&gate{rule: c.store.proposers}).pass(from, target); err != nil {
 		return err
 	}
 	index := w.find(target)
-	after, ok := c.store.Get(w, target)
-	if !ok || p.findOverride(index, c.store.wire) >= 0 {
+	after := c.store.snapshot(w, target)
+	if after == nil || p.findOverride(index, c.store.wire) >= 0 {
 		return errors.New("it has no such component to change")
 	}
 	view := w.viewFor(index, p)
 	open := func(part *schema.Part) bool { return view.Sees(part.Audience) && !part.Once && !part.FromOwner }
 	if err := from.checked(func(guard *schema.Guard) error {
-		return c.store.layout.ReadChanges(r, open, unsafe.Pointer(&after), guard)
+		return c.store.layout.ReadChanges(r, open, after, guard)
 	}); err != nil {
 		return err
 	}
-	return c.change(p, target, &after)
+	return c.change(p, target, after)
 }

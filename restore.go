@@ -100,7 +100,7 @@ func (s *server) fill(from *snapshot.World, indices []int32, players []*Player, 
 		w.hand(indices[i], w.find(entityFrom(renamed(e.Holder))), owner)
 	}
 	for _, c := range from.Columns {
-		column := s.game.saved[placeOf(s.game.saved, c.Name)].store.storageIn(w).(savedColumn)
+		column := s.game.saved[placeOf(s.game.saved, c.Name)].store.in(w)
 		var viewer *Player
 		if c.Viewer != 0 {
 			viewer = players[c.Viewer-1]

@@ -17,12 +17,12 @@ type storedType struct {
 	// unshare makes a plain copy deep in all its fields, and may be nil.
 	unshare func(unsafe.Pointer)
 	// store is set for a component.
-	store  component
+	store  *store
 	global bool
 }
 
 // addStored adds a type to one of a game's lists.
-func addStored(list *[]storedType, t reflect.Type, store component) error {
+func addStored(list *[]storedType, t reflect.Type, store *store) error {
 	name := schema.TypeName(t)
 	repeated := slices.ContainsFunc(*list, func(other storedType) bool { return other.name == name })
 	*list = append(*list, storedType{name: name, goType: t, unshare: schema.Unsharer(t), store: store})
@@ -72,9 +72,14 @@ func placeOf(list []storedType, name string) int {
 func Saved[T any](g *Game) *Store[T] {
 	s := Local[T](g)
 	if hasServer {
-		g.declare(func() error { return addStored(&g.saved, reflect.TypeFor[T](), s) })
+		s.base.save()
 	}
 	return s
+}
+
+//go:noinline
+func (s *store) save() {
+	s.game.declare(func() error { return addStored(&s.game.saved, s.goType, s) })
 }
 
 // OnRestore adds a function that is called in place of OnStart, when a world has been

@@ -60,20 +60,19 @@ func (u *untyped) Values(e Entity, read func(component int, newest, shown unsafe
 	}
 }
 
-func (c *column[T]) pointers(v View, index int32) (newest, shown unsafe.Pointer) {
+func (c *column) pointers(v View, index int32) (newest, shown unsafe.Pointer) {
 	row := c.row(index)
-	return unsafe.Pointer(c.at(row)), unsafe.Pointer(c.seen(v, index, row))
+	return c.at(row), c.seen(v, index, row)
 }
 
 // Audiences returns those whose fields of an entity the player sees.
 func (u *untyped) Audiences(e Entity) state.View { return u.world.records[u.world.find(e)].view }
 
-func (c *column[T]) editUntyped(w *World, index int32) unsafe.Pointer {
-	return unsafe.Pointer(c.edit(w, index, c.row(index)))
+func (c *column) editUntyped(w *World, index int32) unsafe.Pointer {
+	return c.edit(w, index, c.row(index))
 }
 
-// changed returns an entity's component, and a copy that has been changed. It is not
-// generic, since each type's instance would add to the download.
+// changed returns an entity's component, and a copy that has been changed.
 func (u *untyped) changed(component int, e Entity, change fill) (before, after reflect.Value, err error) {
 	w, layout, index := u.world, u.game.schema.Components[component], u.world.find(e)
 	if index == 0 || w.wire[component].row(index) < 0 {

@@ -3,6 +3,7 @@ package tickwire
 import (
 	"cmp"
 	"iter"
+	"unsafe"
 
 	"github.com/tickwire/tickwire/geom"
 	"github.com/tickwire/tickwire/internal/state"
@@ -83,20 +84,31 @@ func (v View) has(index int32) bool {
 
 // At is Get in a view.
 func (s *Store[T]) At(v View, e Entity) (value T, ok bool) {
-	if c, index, row := s.rowOf(v.world, e); row >= 0 && v.has(index) {
-		return c.copyOf(c.seen(v, index, row)), true
+	if p := s.base.at(v, e); p != nil {
+		return *(*T)(p), true
 	}
 	return value, false
+}
+
+func (s *store) at(v View, e Entity) unsafe.Pointer {
+	if c, index, row := s.rowOf(v.world, e); row >= 0 && v.has(index) {
+		return c.handOut(c.seen(v, index, row))
+	}
+	return nil
 }
 
 // AllAt is All in a view. It goes in the order of handles, which is the same on every side.
 func (s *Store[T]) AllAt(v View) iter.Seq2[Entity, T] {
 	return func(yield func(Entity, T) bool) {
-		w, c := v.world, s.in(v.world)
-		c.inOrder(w, func(index int32) bool {
-			return !v.has(index) || yield(w.ids[index], c.copyOf(c.seen(v, index, c.row(index))))
-		})
+		s.base.allAt(v, func(e Entity, value unsafe.Pointer) bool { return yield(e, *(*T)(value)) })
 	}
+}
+
+func (s *store) allAt(v View, yield func(Entity, unsafe.Pointer) bool) {
+	w, c := v.world, s.in(v.world)
+	c.inOrder(w, func(index int32) bool {
+		return !v.has(index) || yield(w.ids[index], c.handOut(c.seen(v, index, c.row(index))))
+	})
 }
 
 // Pose returns where an entity is in the world and how it is turned, from the
@@ -159,8 +171,12 @@ func (t teleported) jumped(from, to state.Tick) bool {
 // the smooth tag cannot handle. A share above 1 asks for extrapolation. Mix
 // must do nothing else, and gets the present strings, slices and maps of what is not predicted.
 func (s *Store[T]) Blend(mix func(from, to T, share float32) T) {
+	s.base.setBlend(checkHook(mix), func(value, from, to unsafe.Pointer, share float32) { *(*T)(value) = mix(*(*T)(from), *(*T)(to), share) })
+}
+
+func (s *store) setBlend(err error, mix func(value, from, to unsafe.Pointer, share float32)) {
 	s.game.declare(func() error {
 		s.blend, s.game.smooth = mix, true
-		return checkHook(mix)
+		return err
 	})
 }

@@ -86,16 +86,16 @@ func (c *Client) moment(g *ghost.Replica, at float64) moment {
 }
 
 // sample gives a copy of a component its fixed-size fields of a moment.
-func (c *column[T]) sample(value *T, tables []*state.Table, row int32, view state.View, m moment) {
-	layout, differs := c.store.layout, unpackAt(unsafe.Pointer(value), tables, row, view, m.from)
+func (c *column) sample(value unsafe.Pointer, tables []*state.Table, row int32, view state.View, m moment) {
+	layout, differs := c.store.layout, unpackAt(value, tables, row, view, m.from)
 	if differs && m.share > 0 && (layout.Smooth() || c.store.blend != nil) {
-		c.later = *value
-		unpackAt(unsafe.Pointer(&c.later), tables, row, view, m.to)
+		c.copy(c.later, value)
+		unpackAt(c.later, tables, row, view, m.to)
 		if m.share < 1 {
-			c.mix(value, value, &c.later, m.share)
+			c.mix(value, value, c.later, m.share)
 		} else {
-			c.mix(&c.later, value, &c.later, m.share)
-			*value = c.later
+			c.mix(c.later, value, c.later, m.share)
+			c.copy(value, c.later)
 		}
 	}
 }
@@ -109,16 +109,16 @@ func unpackAt(value unsafe.Pointer, tables []*state.Table, row int32, view state
 	return changedSince
 }
 
-func (c *column[T]) mix(value, from, to *T, share float32) {
+func (c *column) mix(value, from, to unsafe.Pointer, share float32) {
 	if c.store.blend != nil {
-		*value = c.store.blend(*from, *to, share)
+		c.store.blend(value, from, to, share)
 	} else {
-		c.store.layout.Blend(unsafe.Pointer(value), unsafe.Pointer(from), unsafe.Pointer(to), share)
+		c.store.layout.Blend(value, from, to, share)
 	}
 }
 
 // seen returns a component as it is in a view, until the next call.
-func (c *column[T]) seen(v View, index, row int32) *T {
+func (c *column) seen(v View, index, row int32) unsafe.Pointer {
 	w := v.world
 	switch {
 	case c.store.layout == nil:
@@ -131,27 +131,27 @@ func (c *column[T]) seen(v View, index, row int32) *T {
 		client.mu.Lock()
 		defer client.mu.Unlock()
 		if g := client.ghostOf(index); g != nil {
-			c.scratch = *c.at(row)
-			c.sampleGhost(w, &c.scratch, g, client.moment(g, v.at))
-			return &c.scratch
+			c.copy(c.scratch, c.at(row))
+			c.sampleGhost(w, c.scratch, g, client.moment(g, v.at))
+			return c.scratch
 		}
 	}
 	return c.at(row)
 }
 
 // interpolated reports whether a client shows an entity's component from the server's history.
-func (c *column[T]) interpolated(w *World, index int32) bool {
+func (c *column) interpolated(w *World, index int32) bool {
 	r := &w.records[index]
 	return r.slot != 0 && (r.member == 0 || !c.predictable) && !c.ownerMayWrite(w, index)
 }
 
-func (c *column[T]) sampleGhost(w *World, value *T, g *ghost.Replica, m moment) {
+func (c *column) sampleGhost(w *World, value unsafe.Pointer, g *ghost.Replica, m moment) {
 	if row := g.Row(c.store.wire); row >= 0 {
 		c.sample(value, w.client.receiver.Store.Tables[c.store.wire], row, g.View&w.records[g.Local-1].view, m)
 	}
 }
 
-func (c *column[T]) seenOnServer(v View, index, row int32) *T {
+func (c *column) seenOnServer(v View, index, row int32) unsafe.Pointer {
 	s, r, p := v.world.server, &v.world.records[index], v.viewer
 	if p == nil {
 		return c.rounded(v.world, index, row)
@@ -164,27 +164,27 @@ func (c *column[T]) seenOnServer(v View, index, row int32) *T {
 	tables := s.store.Tables[c.store.wire]
 	present := c.predictable && s.predicts(p, index) || r.owner == p && c.store.layout.Revision != nil
 	if m, ok := s.moment(index, v.at); ok && !present && len(tables) > 0 && !tables[0].Born(row, s.tick.Number) {
-		c.scratch = *c.at(row)
-		c.sample(&c.scratch, tables, row, ^state.View(0), m)
-		return &c.scratch
+		c.copy(c.scratch, c.at(row))
+		c.sample(c.scratch, tables, row, ^state.View(0), m)
+		return c.scratch
 	}
 	return c.rounded(v.world, index, row)
 }
 
 // rounded returns a component on the server as a client's step would read it, until the next call.
-func (c *column[T]) rounded(w *World, index, row int32) *T {
+func (c *column) rounded(w *World, index, row int32) unsafe.Pointer {
 	if !hasServer || !c.tracked || !c.store.layout.Lossy() || w.records[index].predicted && c.predictable {
 		return c.at(row)
 	}
-	c.scratch = *c.at(row)
-	c.store.layout.RoundWords(unsafe.Pointer(&c.scratch))
-	return &c.scratch
+	c.copy(c.scratch, c.at(row))
+	c.store.layout.RoundWords(c.scratch)
+	return c.scratch
 }
 
-func (c *column[T]) positionIn(v View, index, row int32) geom.Vec3 {
-	return c.store.layout.Position(unsafe.Pointer(c.seen(v, index, row)))
+func (c *column) positionIn(v View, index, row int32) geom.Vec3 {
+	return c.store.layout.Position(c.seen(v, index, row))
 }
 
-func (c *column[T]) rotationIn(v View, index, row int32) geom.Quat {
-	return c.store.layout.Rotation(unsafe.Pointer(c.seen(v, index, row)))
+func (c *column) rotationIn(v View, index, row int32) geom.Quat {
+	return c.store.layout.Rotation(c.seen(v, index, row))
 }

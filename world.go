@@ -44,7 +44,7 @@ type World struct {
 	// misplaced counts the traits that could not put an entity where it was meant to be.
 	misplaced int
 	count     int
-	parents   *column[childOf]
+	parents   *column
 	wire      []storage // the replicated stores, as in the schema
 	placing   []storage // those with a position field
 	turning   []storage // those with a rotation field
@@ -119,10 +119,10 @@ func newWorld(game *Game, server *server, report func(error)) *World {
 	if game != nil {
 		wire := make([]storage, len(game.components))
 		for i, c := range game.components {
-			wire[i] = c.storageIn(w)
+			wire[i] = c.in(w)
 		}
 		w.adopt(&game.schema, wire)
-		w.parents = game.parents.in(w)
+		w.parents = game.parents.base.in(w)
 	}
 	return w
 }

@@ -19,7 +19,7 @@ type writtenRow struct {
 
 // revise takes the server's revision. It reports whether the client had
 // written, and if so whether that is now overridden.
-func (ow *ownerWrites[T]) revise(row int32, revision uint32, owned bool) (wrote, overridden bool) {
+func (ow *ownerWrites) revise(row int32, revision uint32, owned bool) (wrote, overridden bool) {
 	ow.rows = queue.Extend(ow.rows, int(row)+1)
 	r := &ow.rows[row]
 	wrote, overridden = r.wrote, !owned || revision != r.revision
@@ -28,19 +28,19 @@ func (ow *ownerWrites[T]) revise(row int32, revision uint32, owned bool) (wrote,
 }
 
 // draft is a component as it was before the game got to edit it.
-type draft[T any] struct {
+type draft struct {
 	entity Entity
-	before T
+	before unsafe.Pointer
 }
 
 // drafter is a column with drafts.
 type drafter interface{ collect(c *Client) }
 
-func (c *column[T]) ownerMayWrite(w *World, index int32) bool {
+func (c *column) ownerMayWrite(w *World, index int32) bool {
 	return c.store.layout != nil && c.store.layout.Revision != nil && w.records[index].view == state.Owned && w.records[index].slot != 0
 }
 
-func (c *column[T]) draft(w *World, index, row int32) {
+func (c *column) draft(w *World, index, row int32) {
 	ow := &c.writes
 	if ow.rows[row].drafted {
 		return
@@ -49,7 +49,7 @@ func (c *column[T]) draft(w *World, index, row int32) {
 		w.client.drafting = append(w.client.drafting, c)
 	}
 	ow.rows[row].drafted = true
-	ow.drafts = append(ow.drafts, draft[T]{w.ids[index], c.copyOf(c.at(row))})
+	ow.drafts = append(ow.drafts, draft{w.ids[index], c.deepen(c.borrow(c.at(row)))})
 }
 
 // collectWrites queues what the game has changed of what it owns.
@@ -62,7 +62,7 @@ func (c *Client) collectWrites() {
 	c.drafting = c.drafting[:0]
 }
 
-func (c *column[T]) collect(client *Client) {
+func (c *column) collect(client *Client) {
 	w, ow := client.world, &c.writes
 	for i := range ow.drafts {
 		d := &ow.drafts[i]
@@ -71,9 +71,11 @@ func (c *column[T]) collect(client *Client) {
 			continue
 		}
 		ow.rows[row].drafted = false
-		client.collectWrite(writeKey{d.entity, c.store.wire}, &ow.rows[row], unsafe.Pointer(&d.before), unsafe.Pointer(c.at(row)))
+		client.collectWrite(writeKey{d.entity, c.store.wire}, &ow.rows[row], d.before, c.at(row))
 	}
-	clear(ow.drafts)
+	for _, d := range ow.drafts {
+		c.giveBack(d.before)
+	}
 	ow.drafts = ow.drafts[:0]
 }
 

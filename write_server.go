@@ -24,6 +24,19 @@ const maxWriteBytes = 512
 // An owner whose write was altered or refused is corrected. Without it,
 // whatever fits the fields' tags is accepted.
 func (s *Store[T]) Validate(check func(t *Tick, from *Player, e Entity, before T, after *T) error) {
+	if check == nil {
+		s.base.setValidate(nil)
+		return
+	}
+	s.base.setValidate(func(t *Tick, from *Player, e Entity, before, after unsafe.Pointer) error {
+		return check(t, from, e, *(*T)(before), (*T)(after))
+	})
+}
+
+type validator func(t *Tick, from *Player, e Entity, before, after unsafe.Pointer) error
+
+//go:noinline
+func (s *store) setValidate(check validator) {
 	s.game.declare(func() error {
 		if s.validate != nil || s.layout == nil {
 			return errors.New("Validate is called twice for one component, or for a local one; keep one for a replicated component")
@@ -107,58 +120,62 @@ func (pw *pendingWrites) apply(s *server) {
 	clear(pw.at)
 }
 
-func (c *column[T]) acceptWrite(from *connection, index int32, r *bits.Reader) {
+func (c *column) acceptWrite(from *connection, index int32, r *bits.Reader) {
 	s, row, guard := from.server, c.row(index), from.guard()
 	w, e := s.world, s.world.ids[index]
 	out := s.committing(c.store.wire)
 	for _, t := range out.tables {
-		if t.Part.FromOwner && !out.holds(t, row, unsafe.Pointer(c.at(row))) {
+		if t.Part.FromOwner && !out.holds(t, row, c.at(row)) {
 			return // the server has changed it since the last tick, which overrides this
 		}
 	}
-	claim := c.writes.claim(row)
-	*claim = *c.at(row)
-	if err := c.store.layout.Read(r, schema.FromOwner, unsafe.Pointer(claim), guard); err != nil || guard.Unseen {
+	claim := c.claim(row)
+	if err := c.store.layout.Read(r, schema.FromOwner, claim, guard); err != nil || guard.Unseen {
 		// The owner holds something that was not even read as it was sent.
 		if s.revise(index, c.store.wire, row, false); err != nil {
 			s.counts.Malformed++
 			return
 		}
 	}
-	c.writes.proposed = c.copyOf(claim)
+	proposed := c.deepen(c.borrow(claim))
+	defer c.giveBack(proposed)
 	c.edit(w, index, row) // so that commit compares, whatever comes of it
-	if err := c.change(from.player, e, &c.writes.proposed); err != nil {
+	if err := c.change(from.player, e, proposed); err != nil {
 		s.noteRefusal(from.player, c.store.layout.Name, e, err.Error())
 		s.counts.Refused++
 	}
 }
 
 // change validates a client's new value for a component, and stores it.
-func (c *column[T]) change(from *Player, e Entity, after *T) error {
+func (c *column) change(from *Player, e Entity, after unsafe.Pointer) error {
 	s := from.server
-	before, _ := c.store.Get(s.world, e)
+	present := c.store.get(s.world, e)
+	if present == nil {
+		return nil
+	}
+	before := c.borrow(present)
+	defer c.giveBack(before)
 	if check := c.store.validate; check != nil {
 		if err := check(&s.tick, from, e, before, after); err != nil {
 			return err
 		}
 	}
 	// Only what differs is stored, since the check may have edited the rest.
-	if value := c.store.Edit(s.world, e); value != nil {
-		c.writes.before = before
-		s.packer.CopyChanges(c.store.layout, unsafe.Pointer(value), unsafe.Pointer(&c.writes.before), unsafe.Pointer(after))
+	if value := c.store.edit(s.world, e); value != nil {
+		s.packer.CopyChanges(c.store.layout, value, before, after)
 	}
 	return nil
 }
 
 // overrodeOwner reports whether a row ends the tick with other values than its
 // owner has, given whether those have changed.
-func (c *column[T]) overrodeOwner(s *server, row int32, changed bool) bool {
+func (c *column) overrodeOwner(s *server, row int32, changed bool) bool {
 	at, claimed := c.writes.claimed[row]
 	if !claimed {
 		return changed
 	}
 	for _, part := range c.store.layout.Parts {
-		if part.FromOwner && !s.packer.Same(part, unsafe.Pointer(&c.writes.claims[at]), unsafe.Pointer(c.at(row))) {
+		if part.FromOwner && !s.packer.Same(part, c.writes.claims[at], c.at(row)) {
 			return true
 		}
 	}
@@ -188,33 +205,36 @@ func (s *server) revise(index, component, row int32, newOwner bool) {
 }
 
 // ownerWrites is a column's state of what owners write, on either side.
-type ownerWrites[T any] struct {
+type ownerWrites struct {
 	// On the server: this tick's values from owners, and where each row's is.
-	claims           []T
-	claimed          map[int32]int
-	before, proposed T
+	claims  []unsafe.Pointer
+	claimed map[int32]int
 
 	// On a client.
 	rows   []writtenRow
-	drafts []draft[T]
+	drafts []draft
 }
 
-func (ow *ownerWrites[T]) claim(row int32) *T {
+// claim returns a copy of a row, for its owner's values.
+func (c *column) claim(row int32) unsafe.Pointer {
+	ow := &c.writes
 	if ow.claimed == nil {
 		ow.claimed = map[int32]int{}
 	}
 	ow.claimed[row] = len(ow.claims)
-	ow.claims = append(ow.claims, *new(T))
-	return &ow.claims[len(ow.claims)-1]
+	ow.claims = append(ow.claims, c.borrow(c.at(row)))
+	return ow.claims[len(ow.claims)-1]
 }
 
-func (ow *ownerWrites[T]) endTick() {
-	clear(ow.claims)
-	clear(ow.claimed)
-	ow.claims = ow.claims[:0]
+func (c *column) forgetClaims() {
+	for _, claim := range c.writes.claims {
+		c.giveBack(claim)
+	}
+	clear(c.writes.claimed)
+	c.writes.claims = c.writes.claims[:0]
 }
 
-func (ow *ownerWrites[T]) forget(row int32) {
+func (ow *ownerWrites) forget(row int32) {
 	if delete(ow.claimed, row); int(row) < len(ow.rows) {
 		ow.rows[row] = writtenRow{}
 	}
