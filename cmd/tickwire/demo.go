@@ -22,7 +22,7 @@ import (
 )
 
 // demoGames are in the order of the page. The dashboard shows the first.
-var demoGames = []string{"plaza", "squiggle", "dungeon"}
+var demoGames = []string{"plaza", "squiggle", "dungeon", "rtype"}
 
 type demoFlags struct {
 	cli.InspectFlags
@@ -75,6 +75,16 @@ func (f *demoFlags) run(cmd *cobra.Command) (err error) {
 	for _, s := range games[1:] {
 		if err := server.Add(s.Game.Game, s.Hosting); err != nil {
 			return err
+		}
+	}
+	for _, s := range games {
+		if s.gateway != nil {
+			note, gateway, failure := s.gateway(server, log.Logger)
+			if failure != nil {
+				return failure
+			}
+			defer func() { err = errors.Join(err, gateway.Close()) }()
+			notes = append(notes, note)
 		}
 	}
 	if options.AdminToken == "" {

@@ -1,14 +1,20 @@
 package main
 
 import (
+	"io"
+	"log/slog"
 	"maps"
 	"math"
+	"net"
 	"slices"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/app"
+	compat "github.com/tickwire/tickwire/compat/rtype"
 	"github.com/tickwire/tickwire/games/dungeon"
 	"github.com/tickwire/tickwire/games/plaza"
+	"github.com/tickwire/tickwire/games/rtype"
+	"github.com/tickwire/tickwire/games/rtype/legacy"
 	"github.com/tickwire/tickwire/games/squiggle"
 	"github.com/tickwire/tickwire/host"
 	"github.com/tickwire/tickwire/internal/bots"
@@ -19,15 +25,17 @@ type sample struct {
 	app.Game
 	// company is the most bots that the demo gives it.
 	company int
+	// gateway, if set, lets a foreign protocol's clients into the demo, and says where.
+	gateway func(server *host.Server, log *slog.Logger) (note string, closer io.Closer, err error)
 }
 
 // newSample has a standing room, and lets players create more with some seats.
 func newSample(game *tickwire.Game, bot bots.Brain, seats, company int) sample {
 	const spectators = 16
-	return sample{app.Game{Game: game, Bot: bot, Inspect: true, Hosting: host.Hosting{
+	return sample{company: company, Game: app.Game{Game: game, Bot: bot, Inspect: true, Hosting: host.Hosting{
 		Main:    host.RoomOptions{Spectators: spectators},
 		Created: &host.RoomOptions{Capacity: seats, Spectators: spectators},
-	}}, company}
+	}}}
 }
 
 var samples = map[string]func() sample{
@@ -42,6 +50,19 @@ var samples = map[string]func() sample{
 	"dungeon": func() sample {
 		g := dungeon.New()
 		return newSample(g.Game, g.Bot, 8, 2)
+	},
+	"rtype": func() sample {
+		g := rtype.New(rtype.Options{})
+		s := newSample(g.Game, g.Bot, 4, 1)
+		s.gateway = func(server *host.Server, log *slog.Logger) (string, io.Closer, error) {
+			name, _, _ := net.SplitHostPort(server.Addr())
+			gateway, err := legacy.Listen(server, g, compat.Options{Addr: net.JoinHostPort(name, "0"), Logger: log})
+			if err != nil {
+				return "", nil, err
+			}
+			return "The original R-Type client can join at " + gateway.Addr(), gateway, nil
+		}
+		return s
 	},
 }
 

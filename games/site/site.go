@@ -24,6 +24,7 @@ var clients = map[string]string{
 	"squiggle": "",
 	"dungeon":  "github.com/tickwire/tickwire/games/dungeon/wasm",
 	"strike":   "github.com/tickwire/tickwire/games/strike/wasm",
+	"rtype":    "github.com/tickwire/tickwire/games/rtype/wasm",
 }
 
 // Site is an [http.Handler]. Its links are relative, so it works under any path.

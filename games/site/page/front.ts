@@ -1,5 +1,6 @@
 import { drawDungeon } from "./art/dungeon";
 import { drawPlaza } from "./art/plaza";
+import { drawRtype } from "./art/rtype";
 import { drawSquiggle } from "./art/squiggle";
 import { drawWires } from "./art/wires";
 import { make } from "./kit/dom";
@@ -12,6 +13,7 @@ const pictures: Record<string, (stage: Stage, time: number) => void> = {
   plaza: drawPlaza,
   squiggle: drawSquiggle,
   dungeon: drawDungeon,
+  rtype: drawRtype,
 };
 
 function animate(canvas: HTMLCanvasElement): void {
