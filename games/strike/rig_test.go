@@ -33,7 +33,7 @@ type puppet struct {
 func newRig(t *testing.T, players int, conditions tickwire.Conditions, change ...func(*Settings)) *rig {
 	t.Helper()
 	g := New()
-	g.Settings.WarmUp = time.Second
+	g.Settings.WarmUp = 20 * time.Second
 	for _, change := range change {
 		change(&g.Settings)
 	}
@@ -51,6 +51,7 @@ func newRig(t *testing.T, players int, conditions tickwire.Conditions, change ..
 		r.enter()
 	}
 	if players > 1 {
+		r.skip()
 		r.await(Freeze)
 	}
 	r.Run(time.Second / 2)

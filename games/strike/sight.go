@@ -47,23 +47,24 @@ func reachOf(f fighter, ticks float32) region {
 	}
 	seconds := ticks / second
 	r := regionAt(at).grown(topSpeed*seconds, climb(f.gear.Rise, seconds))
-	// It may jump from where it stands, or from anything that it can land on.
-	lowest, footing := r.top-bodyHeight/2, float32(0)
-	if f.gear.Grounded {
-		footing = at.Y - bodyHeight/2
+	jumpFrom := func(ground, after float32) { r.top = max(r.top, ground+bodyHeight/2+climb(jumpSpeed, seconds-after)) }
+	feet := at.Y - bodyHeight/2
+	if jumpFrom(0, 0); f.gear.Grounded {
+		jumpFrom(feet, 0)
 	}
+	// Its round foot can land on an edge that is this far above its lowest point.
+	const edge = 0.3 * bodyRadius
 	for i := range blocks {
 		b := &blocks[i]
 		if b.Max.X+bodyRadius < r.x0 || b.Min.X-bodyRadius > r.x1 || b.Max.Z+bodyRadius < r.z0 || b.Min.Z-bodyRadius > r.z1 {
 			continue
 		}
-		if b.Max.Y <= lowest+bodyRadius {
-			footing = max(footing, b.Max.Y)
-		} else if b.Max.Y > lowest+bodyRadius+climb(jumpSpeed, seconds) {
+		if b.Max.Y <= r.top-bodyHeight/2+edge {
+			jumpFrom(b.Max.Y, min(max(b.Max.Y-edge-feet, 0)/jumpSpeed, seconds))
+		} else if b.Material != Crate {
 			r.stopAt(b, at)
 		}
 	}
-	r.top = max(r.top, footing+bodyHeight/2+climb(jumpSpeed, seconds))
 	return r
 }
 
