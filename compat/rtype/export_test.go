@@ -56,9 +56,11 @@ func ReadRequests(reads ...[]byte) (codes []Code) {
 	return codes
 }
 
-// ListenImpatiently is Listen with other timeouts, where they are not zero.
-func ListenImpatiently(s *host.Server, g *tickwire.Game, p func(*tickwire.Client) Pilot, idle, partial time.Duration) (*Gateway, error) {
-	t := defaultTimeouts
-	t.idle, t.partial = cmp.Or(idle, t.idle), cmp.Or(partial, t.partial)
-	return listen(s, g, p, Options{Addr: "127.0.0.1:0"}, t)
+// Timeouts replace the gateway's, where they are not zero.
+type Timeouts struct{ Idle, Partial, Claim time.Duration }
+
+func (t Timeouts) Listen(s *host.Server, g *tickwire.Game, p func(*tickwire.Client) Pilot) (*Gateway, error) {
+	d := defaultTimeouts
+	d.idle, d.partial, d.claim = cmp.Or(t.Idle, d.idle), cmp.Or(t.Partial, d.partial), cmp.Or(t.Claim, d.claim)
+	return listen(s, g, p, Options{Addr: "127.0.0.1:0"}, d)
 }

@@ -153,15 +153,16 @@ func TestAHelloIsRefusedWhenNoPortIsFree(t *testing.T) {
 
 func TestConnectionsAreBoundedInTimeAndBytes(t *testing.T) {
 	t.Parallel()
-	impatient := func(idle, partial time.Duration) *served {
+	impatient := func(timeouts rtype.Timeouts) *served {
 		s := serveNatively(t)
 		newPilot := func(c *tickwire.Client) rtype.Pilot { return legacy.NewPilot(s.game, c) }
-		s.gateway = must(rtype.ListenImpatiently(s.server, s.game.Game, newPilot, idle, partial))(t)
+		s.gateway = must(timeouts.Listen(s.server, s.game.Game, newPilot))(t)
 		return s
 	}
-	impatient(time.Millisecond, 0).connect().expectEnd()
+	impatient(rtype.Timeouts{Idle: time.Millisecond}).connect().expectEnd()
+	impatient(rtype.Timeouts{Claim: time.Millisecond}).greet(rtype.Solo, accepted(0), launched).expectEnd()
 
-	s := impatient(0, time.Millisecond)
+	s := impatient(rtype.Timeouts{Partial: time.Millisecond})
 	half := s.connect()
 	half.send(hello(rtype.Multi)[:11])
 	half.expectEnd()

@@ -26,9 +26,11 @@ type timeouts struct {
 	idle time.Duration
 	// partial is for a hello that has begun, and write for a client that does not read.
 	partial, write time.Duration
+	// claim is for a player who is not heard after the launch. Closing tells them to join again.
+	claim time.Duration
 }
 
-var defaultTimeouts = timeouts{idle: 30 * time.Minute, partial: 10 * time.Second, write: 5 * time.Second}
+var defaultTimeouts = timeouts{idle: 30 * time.Minute, partial: 10 * time.Second, write: 5 * time.Second, claim: 30 * time.Second}
 
 // peer is a connection to the lobby. Whatever it waits for, no room and no other peer does.
 type peer struct {
@@ -215,7 +217,7 @@ func (p *peer) fly(s *session, seat *seat) bool {
 		}
 		if stream = s.step(stream[:0]); s.launches != 0 && !seat.launched {
 			p.gateway.rooms.launch(seat)
-			idle = nil
+			idle = time.After(p.gateway.timeouts.claim)
 		}
 		if p.write(stream); s.ending != nil {
 			return true
@@ -223,7 +225,9 @@ func (p *peer) fly(s *session, seat *seat) bool {
 		select {
 		case <-seat.Ready():
 		case <-idle:
-			return false
+			if !s.keys.player().IsValid() {
+				return false
+			}
 		case data, open := <-p.reads:
 			if p.requests.add(data); !open {
 				return false
