@@ -11,6 +11,8 @@ import (
 const (
 	// botPause is how long bots that have a room to themselves wait before they launch.
 	botPause = 4 * second
+	// In a duel a bot's attention lapses about so often, or it would dodge or shoot down every shot.
+	lapseEvery = 5 * second
 	// A bot looks so many ticks ahead, at every second one.
 	horizon = 36
 	// A ship is free between the ceiling and the floor.
@@ -25,8 +27,8 @@ type bot struct {
 	tick    int64
 	asking  bool
 	waited  int
-	lane    float32 // how far from the left it likes to be
-	trigger int64   // the tick at which it lets go of the fire key
+	trigger int64 // the tick at which it lets go of the fire key
+	lapse   int64 // the tick until which it sees nothing
 	others  []Body
 }
 
@@ -34,7 +36,6 @@ type bot struct {
 // launching and the pod to any people in the room; bots that are alone play match after match.
 func (g *Game) Bot(c *tickwire.Client, seed uint64) (frame func()) {
 	b := &bot{Game: g, c: c, random: rand.New(rand.NewPCG(seed, 9))}
-	b.lane = 130 + 100*b.random.Float32()
 	return b.frame
 }
 
@@ -54,6 +55,9 @@ func (b *bot) frame() {
 	b.attend(m, m.Seats[seat], alone)
 	var in Controls
 	if own, ok := b.Bodies.Get(w, b.c.Controlled()); ok {
+		if m.Mode == PvP && b.random.IntN(lapseEvery) == 0 {
+			b.lapse = tick + 3*second/2
+		}
 		b.look(own)
 		goal, target := b.choose(own, alone, m.Original)
 		in = Controls{Move: b.dodge(own, goal, m.Original), Fire: b.fire(own, target, m)}
@@ -89,7 +93,7 @@ func (b *bot) look(own Body) {
 	lag := float32(b.tick-b.c.Stats().Tick) * float32(dt)
 	b.others = b.others[:0]
 	for e, other := range b.Bodies.All(w) {
-		if w.Owned(e) || other.Team == own.Team && other.Kind != Fighter {
+		if w.Owned(e) || other.Team == own.Team && other.Kind != Fighter || b.tick < b.lapse {
 			continue
 		}
 		if other.Kind == Bink || other.Kind == Blaster || other.Team == Neutral {
@@ -105,9 +109,10 @@ func (b Body) centre(original bool) geom.Vec2 { return b.Pos.Add(b.box(original)
 // choose returns where the bot wants its middle to be, and what it would hit from there.
 func (b *bot) choose(own Body, wantsPod, original bool) (goal geom.Vec2, target *Body) {
 	at := own.centre(original)
-	goal, ahead := geom.V2(b.lane, fieldHeight/2), float32(1)
+	lane := 160 + 50*float32(own.Slot) // so that two bots do not hide each other
+	goal, ahead := geom.V2(lane, fieldHeight/2), float32(1)
 	if own.Team == Enemy {
-		goal.X, ahead = fieldWidth-b.lane, -1
+		goal.X, ahead = fieldWidth-lane, -1
 	}
 	best := float32(10 * fieldWidth)
 	for i, other := range b.others {

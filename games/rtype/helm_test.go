@@ -106,10 +106,23 @@ func TestOneFireMessageOnlyOpensACharge(t *testing.T) {
 	equal(t, "the shots", len(r.spawns), 1)
 }
 
+func TestOfShotsInOneTickTheNewestChargeGoesFirst(t *testing.T) {
+	r := calm(t, original, FriendlyFire, 3)
+	for _, player := range []int{1, 2, 0} {
+		r.Controls.Set(r.players[player].Client, Controls{Fire: true})
+		r.steps(3)
+	}
+	for _, c := range r.players {
+		r.Controls.Set(c.Client, Controls{})
+	}
+	r.steps(6)
+	equal(t, "the order", [...]Team{r.spawns[0].Team, r.spawns[1].Team, r.spawns[2].Team}, [...]Team{0, 2, 1})
+}
+
 func TestABeamHurtsByItsStrengthButInTheOriginal(t *testing.T) {
 	for options, left := range map[Options]uint8{{}: 10, original: 19} {
 		r := calm(t, options, Classic, 1)
-		r.shield(0)
+		r.shield()
 		r.hold(0, Controls{Fire: true}, 3*second)
 		scant := r.bring(Scant, 500, 250)
 		r.things.Edit(r.w, scant).Timer = 100

@@ -46,7 +46,7 @@ func TestThreeBossesWinAMatch(t *testing.T) {
 
 func TestAnEndlessMatchGoesRoundFasterAndRevivesTheFallen(t *testing.T) {
 	r := play(t, Options{}, Endless, 2)
-	r.shield(0)
+	r.shield()
 	r.steps(10)
 	r.w.Despawn(r.ship(1))
 	r.beatStage()
@@ -172,6 +172,16 @@ func TestBotsLeaveLaunchingToPeopleAndGiveWayToThem(t *testing.T) {
 	r.must(request(r, 2, r.Launches, Launch{Mode: PvP}))
 	r.must(request(r, 2, r.Readies, Ready{}))
 	r.await("the bot to win a duel with a still ship", func() bool { return r.match().Outcome == LeftWon })
+}
+
+func TestABotCanBeBeatenInADuel(t *testing.T) {
+	r := play(t, Options{}, PvP, 2)
+	for i, c := range r.players {
+		c.OnFrame(r.Bot(c.Client, uint64(i)))
+	}
+	if !r.RunUntil(2*time.Minute, func() bool { return r.match().Phase == Over }) {
+		t.Error("neither has hit the other")
+	}
 }
 
 func TestABotWinsTheCampaignOnASlowNetwork(t *testing.T) {

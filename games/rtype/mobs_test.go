@@ -10,7 +10,7 @@ import (
 func TestWaversCrossTheFieldAndScoreAsTheyLeave(t *testing.T) {
 	for kind, bullets := range map[Kind]int{PataPata: 0, Bug: 8} {
 		r := calm(t, Options{}, Classic, 1)
-		r.shield(0)
+		r.shield()
 		r.put(r.ship(0), 1, 55)
 		e := r.bring(kind, entry, 270)
 		top, bottom, steps := float32(270), float32(270), 0
@@ -83,7 +83,7 @@ func TestAMobWhoseTargetDiesTakesAnotherButInTheOriginal(t *testing.T) {
 
 func TestTheBossEntersUnhurtAndThenUsesTwoGuns(t *testing.T) {
 	r := calm(t, Options{}, Classic, 1)
-	r.shield(0)
+	r.shield()
 	e := r.bring(Boss, entry, 200)
 	r.hold(0, Controls{Fire: true}, 1)
 	r.steps(170)

@@ -30,7 +30,7 @@ func gather(t *testing.T, options Options, players int) *rig {
 	r.Network, err = netsim.New(r.Game.Game, netsim.Options{Seed: 1})
 	r.must(err)
 	r.w = r.World()
-	t.Cleanup(func() { r.must(r.Network.Err()) })
+	t.Cleanup(func() { r.must(r.Err()) })
 	for range players {
 		r.join()
 	}
@@ -153,8 +153,8 @@ func (r *rig) heard(kind Kind) (spawns []Spawn) {
 	return spawns
 }
 
-// shield keeps a ship from all harm.
-func (r *rig) shield(player int) { r.things.Edit(r.w, r.ship(player)).Shield = 1e6 }
+// shield keeps the first ship from all harm.
+func (r *rig) shield() { r.things.Edit(r.w, r.ship(0)).Shield = 1e6 }
 
 func (r *rig) near(what string, got, want, within float32) {
 	r.t.Helper()
