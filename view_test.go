@@ -625,3 +625,18 @@ func TestWhatIsUpdatedLessThanOnceASecondIsDrawnWithoutJumps(t *testing.T) {
 	ann.filmFor(other, 3*time.Second).keepsPace(t, "x", still.x, -0.01, 20)
 	between(t, "the updates that were put off", ann.Client.Stats().Missed, 1000, math.MaxUint64)
 }
+
+func TestAViewsTimeIsThatOfWhatItShows(t *testing.T) {
+	y := newYard(t, tw.Config{})
+	line := y.track()
+	ann := y.open(tw.Conditions{RTT: 100 * ms})
+	ann.OnFrame(func() { ann.View() })
+	line.entity = y.drifter(geom.Vec2{}, east)
+	y.Run(3 * time.Second)
+	for name, view := range map[string]tw.View{"drawn": ann.View(), "rewound": y.World().Player(ann.PlayerID()).View()} {
+		at, _, _ := view.Pose(line.entity)
+		between(t, name+" view's miss", line.worstMiss(film{{Clock: tw.Clock{Interpolated: view.Time()}, pos: at.XY()}}), 0, 2*grain)
+		between(t, name+" view's lag", float64(y.World().Tick())-view.Time(), 2, 15)
+	}
+	between(t, "the present", y.World().View().Time(), float64(y.nextTick()), float64(y.nextTick()))
+}
