@@ -57,8 +57,8 @@ func rtypeBotsCommand() *cobra.Command {
 	flags.Var(cli.Count(&b.count, 1), "count", "how many bots")
 	flags.Var(cli.Duration(&b.length, 0, 0), "for", "how long they play once joined; 0 is until interrupted")
 	flags.Var(cli.Choice(&b.mode, "classic", "endless", "friendly-fire", "pvp", "solo", "none"), "mode",
-		"what the first in a lobby launches: classic, endless, friendly-fire or pvp; solo for a match each; none to leave it to a person")
-	flags.Var(cli.Duration(&b.wait, 0, 0), "wait", "how long it waits for others before that")
+		"what they launch: classic, endless, friendly-fire or pvp; solo for a match each; none to leave it to a person")
+	flags.Var(cli.Duration(&b.wait, 0, 0), "wait", "how long they wait for others before that")
 	flags.BoolVar(&b.json, "json", false, "write the result as JSON")
 	return cmd
 }

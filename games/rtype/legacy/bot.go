@@ -18,6 +18,8 @@ const (
 	forgetAfter = 20
 	// maxBodies bounds what a server can have a bot remember.
 	maxBodies = 4096
+	// deference keeps the bots of one lobby from all launching at once.
+	deference = 200 * time.Millisecond
 	// The bot taps the fire key: down for some frames of each cycle.
 	tapFrames, tapCycle = 4, 14
 
@@ -27,7 +29,7 @@ const (
 
 // Bot plays through the original protocol, on any server of it, with what the original client would know.
 type Bot struct {
-	// Mode is what it launches, if it is first in its lobby after Wait. With none it leaves that to others.
+	// Mode is what it launches, if no one has after Wait. With none it leaves that to others.
 	Mode compat.Code
 	Wait time.Duration
 }
@@ -43,7 +45,7 @@ func (b Bot) Play(ctx context.Context, c *compat.Client) (ending compat.Message,
 		} else if err != nil {
 			return ending, err
 		}
-		if !f.launched && b.Mode != 0 && c.Index() == 0 && time.Since(joined) >= b.Wait {
+		if !f.launched && b.Mode != 0 && time.Since(joined) >= b.Wait+time.Duration(c.Index())*deference {
 			if err := c.Launch(b.Mode); err != nil {
 				return ending, err
 			}
