@@ -35,8 +35,11 @@ type Client struct {
 	idle     bool
 	drafting []drafter
 	// held is a *heldInput, which latch has as words.
-	held       any
-	latch      *input.Latch
+	held  any
+	latch *input.Latch
+	// supply sets the input of a tick, and unsupplied are those that wait for it.
+	supply     func(tick int64)
+	unsupplied []begunTick
 	guard      schema.Guard
 	inputDelay int
 	clock      Clock
@@ -174,6 +177,7 @@ func (c *Client) Poll() error {
 	c.sorter.sort(c)
 	c.mu.Unlock()
 
+	c.takeSupplied()
 	c.replicator.announce(c.world)
 	if running {
 		c.predict()

@@ -82,7 +82,11 @@ func (c *Client) keepTime(now time.Duration) (send bool) {
 		}
 		for tick := first; tick <= due; tick++ {
 			// The first could have begun just after the last Poll.
-			c.recorder.Record(tick, c.latch.Take(tick, c.seenTime()), min(local-elapsed+float64(tick-first), local))
+			if begun := (begunTick{tick, min(local-elapsed+float64(tick-first), local)}); c.supply != nil {
+				c.unsupplied = append(c.unsupplied, begun)
+			} else {
+				c.record(begun)
+			}
 		}
 	}
 	c.clock = Clock{
@@ -92,6 +96,29 @@ func (c *Client) keepTime(now time.Duration) (send bool) {
 	c.shownTick = c.heard.tick
 	// A loop that runs at about the tick rate sends in every frame.
 	return due > made || elapsed >= 0.75
+}
+
+// begunTick is a tick whose input is due, and the local time from which it was.
+type begunTick struct {
+	tick state.Tick
+	owed float64
+}
+
+func (c *Client) record(b begunTick) {
+	c.recorder.Record(b.tick, c.latch.Take(b.tick, c.seenTime()), b.owed)
+}
+
+// takeSupplied runs the game's code, so is apart from keepTime and its lock.
+func (c *Client) takeSupplied() {
+	for _, begun := range c.unsupplied {
+		if c.supply != nil {
+			c.supply(begun.tick)
+		}
+		c.mu.Lock()
+		c.record(begun)
+		c.mu.Unlock()
+	}
+	c.unsupplied = c.unsupplied[:0]
 }
 
 // maxCatchUp bounds the ticks that one Poll makes up for.

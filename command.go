@@ -60,6 +60,16 @@ func (g *Game) addCommand(choose func() int, delivery Delivery, handle func(*Tic
 // ID returns the command's id.
 func (cmd *Command) ID() uint8 { return cmd.id }
 
+// Delivery returns the command's.
+func (cmd *Command) Delivery() Delivery { return cmd.delivery }
+
+// Commands returns the game's by rising id, for a gateway that carries them over another protocol.
+func (g *Game) Commands() []*Command {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(g.commands[:]), func(cmd *Command) bool { return cmd == nil })
+}
+
 // Limit refuses a player's commands, relayed ones included, beyond count in any
 // span of per, on average.
 func (cmd *Command) Limit(count int, per time.Duration) { cmd.gate.setLimit(cmd.game, count, per) }

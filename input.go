@@ -95,6 +95,21 @@ func (in *Input[T]) Set(c *Client, value T) {
 	c.latch.Set(held.words, c.seenTime())
 }
 
+// Supply takes the place of Set, for input that is made for a given tick, as a gateway's peer or a script
+// makes it. Poll calls next once for each tick that it begins, in order, and that tick gets just what
+// it returns. Ticks that are too late to reach the server are left out. Nil ends that.
+func (in *Input[T]) Supply(c *Client, next func(tick int64) T) {
+	if c.supply = nil; next == nil {
+		return
+	}
+	in.Set(c, *new(T))
+	c.supply = func(tick int64) {
+		value := next(tick)
+		c.latch.Release()
+		in.Set(c, value)
+	}
+}
+
 // Get returns what Set was last given, unquantised. Adding the mouse's movement
 // to it, and drawing from it, gives an aim that turns in every frame.
 func (in *Input[T]) Get(c *Client) (value T) {

@@ -7,6 +7,7 @@ import (
 
 	tw "github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/geom"
+	"github.com/tickwire/tickwire/netsim"
 )
 
 // tape has what the input handler got in each tick, on the server and in a client's first run of it.
@@ -460,4 +461,45 @@ func TestInputThatComesOutOfOrderIsStillInTime(t *testing.T) {
 	y.Run(3 * time.Second)
 	between(t, "the ticks missed", ann.missedIn(20*time.Second), 0, 12)
 	between(t, "the inputs' wait", ann.InputStats().Wait, 0, y.ticks(4))
+}
+
+func TestSuppliedInputDrivesExactlyItsTick(t *testing.T) {
+	type Stamp struct {
+		Tick  uint32
+		Press bool `net:"press"`
+	}
+	stamp := func(tick int64) Stamp { return Stamp{uint32(tick), tick%3 != 0} }
+	game, exact := tw.NewGame("test", tw.Config{}), 0
+	game.OnJoin(func(t *tw.Tick, p *tw.Player) { p.Control(t.World.Spawn()) })
+	input := tw.OnInput(game, func(tick *tw.Tick, _ tw.Entity, in Stamp) {
+		if in != stamp(tick.Number) {
+			t.Errorf("tick %d got %+v", tick.Number, in)
+		} else if tick.World.IsServer() {
+			exact++
+		}
+	})
+	input.OnMissing(func(Stamp, int) (Stamp, bool) { return Stamp{}, false })
+	network, err := netsim.New(game, netsim.Options{Conditions: tw.Conditions{RTT: 40 * ms}})
+	must(t, err)
+	c, err := network.Join("ann")
+	must(t, err)
+	c.SetFrameRate(23) // so that a Poll begins one tick or two
+	network.Run(time.Second)
+	input.Supply(c.Client, func(tick int64) Stamp {
+		c.Stats() // which takes the client's lock
+		if tick < int64(network.Clock())+1 {
+			t.Errorf("tick %d was asked for at %v", tick, network.Clock())
+		}
+		return stamp(tick)
+	})
+	network.Run(5 * time.Second)
+	between(t, "ticks with their input", exact, 140, 150)
+}
+
+func TestAGameListsItsCommands(t *testing.T) {
+	game := tw.NewGame("test", tw.Config{})
+	later, first := game.CommandAt(9, tw.Sequenced, nil), game.Command(tw.Ordered, nil)
+	if all := game.Commands(); len(all) != 2 || all[0] != first || all[1] != later || later.Delivery() != tw.Sequenced {
+		t.Errorf("got %v", all)
+	}
 }

@@ -25,6 +25,8 @@ func (p *Player) Move(room string, failed func(t *Tick, err error)) {
 	switch {
 	case p.stay == nil:
 		failed(&s.tick, errNoHost)
+	case p.Bot():
+		failed(&s.tick, errors.New("a bot belongs to its room"))
 	case !p.joined || p.conn == nil:
 		failed(&s.tick, errors.New("the player has left"))
 	case p.moveFailed != nil:

@@ -119,10 +119,14 @@ func (r *Room) do(ctx context.Context, run func()) error {
 
 // Join connects a player in this process, which makes it a listen server. The
 // client skips the sockets and the ticket and nothing else: it has its own
-// world, and sees and may do just what a remote client would. It cannot follow a move.
+// world, and sees and may do just what a remote client would. Hosting.Admit is asked, and bans hold. It cannot follow a move.
 func (r *Room) Join(ctx context.Context, player string) (*tickwire.Client, error) {
 	if err := checkPlayer(player); err != nil {
 		return nil, err
+	}
+	if err := r.game.admit(player, r.Info(), false); err != nil {
+		why := r.server.refusalFor(err).farewell()
+		return nil, &tickwire.Disconnect{Reason: tickwire.Reason(why.Reason), Detail: why.Detail}
 	}
 	return r.connect(ctx, player)
 }

@@ -229,3 +229,12 @@ func TestOperationsNeedTheAdminToken(t *testing.T) {
 		}
 	}
 }
+
+func TestAdmitIsAskedAboutAPlayerInTheProcess(t *testing.T) {
+	t.Parallel()
+	s := serve(t, host.Options{Hosting: host.Hosting{Admit: func(player string, room host.RoomInfo, _ bool) error {
+		return errors.New("no " + player + " at the " + room.ID)
+	}}})
+	_, err := s.Join(t.Context(), "host")
+	wantDisconnect(t, err, tickwire.Refused, "no host at the table")
+}

@@ -50,6 +50,9 @@ func (l *Latch) Set(words []uint32, view float64) {
 	copy(l.held, words)
 }
 
+// Release lets go of all that is held, so that each true bool of the next Set is a press.
+func (l *Latch) Release() { clear(l.held) }
+
 // Take returns the frame for a tick, which is valid until the next call.
 func (l *Latch) Take(tick int64, view float64) Frame {
 	if l.frozen {
