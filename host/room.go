@@ -125,8 +125,7 @@ func (r *Room) Join(ctx context.Context, player string) (*tickwire.Client, error
 		return nil, err
 	}
 	if err := r.game.admit(player, r.Info(), false); err != nil {
-		why := r.server.refusalFor(err).farewell()
-		return nil, &tickwire.Disconnect{Reason: tickwire.Reason(why.Reason), Detail: why.Detail}
+		return nil, err
 	}
 	return r.connect(ctx, player)
 }
