@@ -62,7 +62,7 @@ func OnInput[T any](g *Game, handle func(t *Tick, e Entity, input T), tags ...Ta
 // OnMissing replaces the rule for a tick whose input has not come. Guess gets the
 // last that has, without its presses, and its age in ticks. It returns the input
 // to use, or false for the handler not to run. By default the last is repeated for
-// a quarter of a second.
+// a quarter of a second. Until a connection's first input, last is zero and very old.
 func (in *Input[T]) OnMissing(guess func(last T, age int) (T, bool)) {
 	in.game.declare(func() error {
 		in.guess = guess
@@ -146,6 +146,13 @@ func (in *Input[T]) apply(t *Tick, e Entity, value *T, age int) {
 	t.World.near.release()
 }
 
+// applyNone is for a connection that has sent no input. If it ran no rule, a player could hang in the air by connecting again.
+func (in *Input[T]) applyNone(t *Tick, e Entity) {
+	value := in.scratch(t.World)
+	*value = *new(T)
+	in.apply(t, e, value, input.MaxAge)
+}
+
 func (in *Input[T]) serve(s *server) {
 	w, t, players := s.world, &s.tick, s.players
 	if in.played != nil {
@@ -155,7 +162,10 @@ func (in *Input[T]) serve(s *server) {
 	for _, p := range players {
 		frame, age := s.use(p)
 		e := p.Controlled()
-		if frame == nil || e == (Entity{}) || p.conn.dismissed() {
+		if e == (Entity{}) || p.conn.dismissed() {
+			continue
+		} else if frame == nil {
+			in.applyNone(t, e)
 			continue
 		}
 		if *value = *new(T); in.flat.Unpack(unsafe.Pointer(value), frame, p.conn.guard()) != nil && age == 0 {
@@ -184,11 +194,13 @@ func (in *Input[T]) predict(c *Client, t *Tick) {
 }
 
 func (in *Input[T]) predictOwn(c *Client, t *Tick) {
-	if c.recorder == nil {
-		return
+	var frame input.Frame
+	var age int
+	if c.recorder != nil {
+		frame, age = c.recorder.Use(t.Number)
 	}
-	frame, age := c.recorder.Use(t.Number)
 	if frame == nil {
+		in.applyNone(t, c.world.controlled)
 		return
 	}
 	w, value := c.world, in.scratch(c.world)

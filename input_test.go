@@ -214,8 +214,14 @@ func TestMissingInputRepeatsWithoutPressesForAQuarterOfASecond(t *testing.T) {
 func TestOnMissingReplacesTheRuleForMissingInput(t *testing.T) {
 	y := newYard(t, tw.Config{})
 	tp := y.record()
+	askedAtFirst := false
 	y.sticks.OnMissing(func(last Stick, age int) (Stick, bool) {
-		equal(t, last, Stick{Mark: 1000})
+		if age > 1000 {
+			equal(t, last, Stick{})
+			askedAtFirst = true
+		} else {
+			equal(t, last, Stick{Mark: 1000})
+		}
 		return Stick{Mark: uint16(age), Move: geom.V2(0.3, 0)}, age <= 40
 	})
 	ann := y.open(lagging)
@@ -223,6 +229,7 @@ func TestOnMissingReplacesTheRuleForMissingInput(t *testing.T) {
 	y.Step()
 	ann.Stall(true)
 	y.Run(2 * time.Second)
+	equal(t, askedAtFirst, true)
 	last := tp.ticksWith(Stick.fired)[0]
 	for age := range int64(40) {
 		equal(t, tp.served[last+age+1].Mark, uint16(age+1))

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// maxAge is where the age of a guess stops counting.
-	maxAge = 1 << 20
+	// MaxAge is where the age of a guess stops counting.
+	MaxAge = 1 << 20
 	// reportUnits is the steps of a reported time in one tick.
 	reportUnits = 32
 	maxReported = 1<<16 - 1
@@ -141,11 +141,11 @@ func (b *Buffer) Use(tick int64) (frame Frame, age int) {
 		return nil, 0
 	} else {
 		b.Stats.Missed++
-		frame, age = b.last, int(min(tick-b.lastTick, maxAge))
+		frame, age = b.last, int(min(tick-b.lastTick, MaxAge))
 	}
 	if b.lateTick != 0 {
 		lag := &b.late[len(b.late)-1]
-		*lag += uint32(min(tick-b.lateTick, maxAge)) * LagUnits
+		*lag += uint32(min(tick-b.lateTick, MaxAge)) * LagUnits
 		b.addPresses(b.late, frame)
 		for _, i := range b.flat.Buttons {
 			b.late[i] |= frame[i] // or a tap in this tick would be lost

@@ -127,7 +127,7 @@ func TestAMissingInputRepeatsWithoutItsPressAndALateOneCountsOnce(t *testing.T) 
 	deliver(b, packetOf(flat, 104, frameOf(flat, 1, 0, 8), frameOf(flat, 0, 0, 9)), 105)
 	standIn(105, 104, 1, 0, 8)
 	use(106, 1, 0, 0, 9)
-	use(1<<30, maxAge, 0, 0, 9)
+	use(1<<30, MaxAge, 0, 0, 9)
 }
 
 func TestOnlyTicksInTheWindowAreTaken(t *testing.T) {

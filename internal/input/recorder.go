@@ -132,7 +132,7 @@ func (r *Recorder) Use(tick int64) (frame Frame, age int) {
 		default:
 			copy(r.guess, frame)
 			r.release(r.guess)
-			return r.guess, int(min(tick-at, maxAge))
+			return r.guess, int(min(tick-at, MaxAge))
 		}
 	}
 	return nil, 0

@@ -92,7 +92,7 @@ func TestTheRecorderGuessesAsTheServerDoes(t *testing.T) {
 		want(t, "when it was owed", known && owed == float64(tick), tick%50 < 30)
 	}
 	_, age := r.Use(1 << 60)
-	want(t, "the age of a far-off tick", age, maxAge)
+	want(t, "the age of a far-off tick", age, MaxAge)
 	forgotten, _ := r.Use(1)
 	want(t, "a tick long past", forgotten, Frame(nil))
 }
