@@ -226,6 +226,7 @@ func (c *Client) Ready() <-chan struct{} {
 	defer c.mu.Unlock()
 	if c.ready == nil {
 		c.ready = make(chan struct{}, 1)
+		c.ready <- struct{}{} // for whatever came before
 	}
 	return c.ready
 }

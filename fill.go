@@ -2,7 +2,6 @@ package tickwire
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/tickwire/tickwire/internal/seats"
 )
@@ -18,22 +17,22 @@ func (s *server) surplus(joining int) int {
 	return len(s.players) + joining - min(cmp.Or(s.options.Fill, capacity), capacity)
 }
 
-// makeRoom has the newest bots leave, so that some players can join.
+// makeRoom has bots leave, so that some players can join. The highest number goes
+// first, and a host starts the lowest, so that it finds those of a save again.
 func (s *server) makeRoom(joining int) {
 	for s.surplus(joining) > 0 {
-		var newest *Player
-		for _, p := range slices.Backward(s.players) {
-			if p.Bot() {
-				newest = p
-				break
+		var last *Player
+		for _, p := range s.players {
+			if p.Bot() && (last == nil || cmp.Or(len(p.id)-len(last.id), cmp.Compare(p.id, last.id)) > 0) {
+				last = p
 			}
 		}
-		if newest == nil {
+		if last == nil {
 			return
 		}
 		why := newDisconnect(Kicked, "a player has taken the seat")
-		newest.dismiss(why)
-		s.leave(newest, why)
+		last.dismiss(why)
+		s.leave(last, why)
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/tickwire/tickwire/netsim"
 )
 
-func TestTheNewestBotLeavesJustBeforeAPlayerJoins(t *testing.T) {
+func TestTheLastBotLeavesJustBeforeAPlayerJoins(t *testing.T) {
 	game := tw.NewGame("test", tw.Config{MaxPlayers: 3})
 	var log []string
 	game.OnJoin(func(_ *tw.Tick, p *tw.Player) { log = append(log, fmt.Sprint("+", p.ID(), " ", p.Bot())) })
@@ -24,14 +24,14 @@ func TestTheNewestBotLeavesJustBeforeAPlayerJoins(t *testing.T) {
 	network, err := netsim.New(game, netsim.Options{})
 	must(t, err)
 	clients := map[string]*netsim.Client{}
-	for _, id := range []string{"bot:1", "bot:2", "ann", "bot:3", "bob", "cat", "dan"} {
+	for _, id := range []string{"bot:10", "bot:2", "ann", "bot:3", "bob", "cat", "dan"} {
 		c, err := network.Join(id)
 		must(t, err)
 		c.OnFrame(func() { _ = chatter.Send(c.Client, nil) }) // it fails until they join, and once they have left
 		clients[id] = c
 		network.Run(time.Second)
 	}
-	if want := []string{"+bot:1 true", "+bot:2 true", "+ann false", "-bot:2", "+bob false", "-bot:1", "+cat false"}; !slices.Equal(log, want) || heard == 0 {
+	if want := []string{"+bot:10 true", "+bot:2 true", "+ann false", "-bot:10", "+bob false", "-bot:2", "+cat false"}; !slices.Equal(log, want) || heard == 0 {
 		t.Errorf("the game heard %q and %d commands, want %q", log, heard, want)
 	}
 	mentions(t, clients["bot:2"].Err(), "a player has taken the seat")

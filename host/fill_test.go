@@ -106,4 +106,8 @@ func TestReadyAloneKeepsAClientInStepAndTellsOfTheEnd(t *testing.T) {
 		}
 	}
 	wantDisconnect(t, c.Poll(), tickwire.Kicked, "enough")
+	closed := s.joinAsHost()
+	if closed.Close(); len(closed.Ready()) == 0 {
+		t.Error("an end before the first call is not signalled")
+	}
 }
