@@ -10,8 +10,9 @@ const (
 	keysPerTick = 2
 	// keyBurst is the most that pass in one tick, after a pause.
 	keyBurst = 8
-	// maxOwed bounds the messages of one key that wait for their turn. A flood loses the rest.
-	maxOwed = 32
+	// maxOwed bounds the messages of one key that wait for their turn, and so how far a ship
+	// coasts after a flood. Fire has enough for a beam.
+	maxOwed, maxOwedFire = 20, 64
 	// heldFrom is the run of Fire messages from which one tick without any is taken for jitter.
 	heldFrom = 4
 )
@@ -56,7 +57,9 @@ func (k *keyboard) hear(from netip.AddrPort, data []byte) {
 		k.source = from
 	}
 	if from == k.source && m.Code.isKey() {
-		k.owed[m.Code-Up] = min(k.owed[m.Code-Up]+1, maxOwed)
+		if owed := &k.owed[m.Code-Up]; *owed < maxOwed || m.Code == Fire && *owed < maxOwedFire {
+			*owed++
+		}
 	}
 }
 
