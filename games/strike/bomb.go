@@ -24,10 +24,10 @@ func handOutBomb(all []fighter, round uint8) {
 	}
 }
 
-func (g *Game) dropBomb(w *tickwire.World, f fighter) {
-	if f.body.HasBomb {
-		f.body.HasBomb = false
-		w.Spawn(tickwire.Team(Terrorists), g.Bombs.With(Bomb{Pos: g.groundBelow(w, f.body.Pos)}))
+func (g *Game) dropBomb(w *tickwire.World, body *Body) {
+	if body.HasBomb {
+		body.HasBomb = false
+		w.Spawn(tickwire.Team(Terrorists), g.Bombs.With(Bomb{Pos: g.groundBelow(w, body.Pos)}))
 	}
 }
 

@@ -34,7 +34,7 @@ func (g *Game) wound(t *tickwire.Tick, shooter, victim fighter, weapon Item) {
 }
 
 func (g *Game) kill(t *tickwire.Tick, f fighter) {
-	g.dropBomb(t.World, f)
+	g.dropBomb(t.World, f.body)
 	f.stopWork()
 	f.seat.Alive, f.seat.Health, f.seat.Blind, f.career.Died = false, 0, Span{}, t.Number
 	f.seat.Deaths++

@@ -89,6 +89,13 @@ func (g *Game) expose(t *tickwire.Tick, all []fighter) {
 	}
 }
 
+// blindfold forgets what a seat has been shown, for a holder who may be on another side.
+func (g *Game) blindfold(w *tickwire.World, seat uint8) {
+	for _, seen := range g.exposures.EditAll(w) {
+		seen.Until[seat] = 0
+	}
+}
+
 func (g *Game) exposureOf(w *tickwire.World, e tickwire.Entity) *exposure {
 	if !g.exposures.Has(w, e) {
 		g.exposures.Set(w, e, exposure{})

@@ -36,7 +36,9 @@ func (g *Game) freeSpot(random *rand.Rand) geom.Vec3 {
 	}
 }
 
-func standing(at geom.Vec3) fighter { return fighter{body: &Body{Pos: at}, gear: &Gear{Grounded: true}} }
+func standing(at geom.Vec3) fighter {
+	return fighter{body: &Body{Pos: at}, gear: &Gear{Grounded: true}}
+}
 
 func TestWhatIsProvenHiddenIsSoAndMostOfWhatIsHiddenIsProven(t *testing.T) {
 	g, random := New(), rand.New(rand.NewPCG(1, 2))

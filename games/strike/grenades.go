@@ -82,7 +82,7 @@ func (g *Game) flyGrenades(t *tickwire.Tick) {
 func (g *Game) pop(t *tickwire.Tick, grenade Grenade) {
 	w := t.World
 	if grenade.Item == Smoke {
-		w.Spawn(g.Clouds.With(Cloud{Pos: g.groundBelow(w, grenade.Pos), Lasts: Span{t.Number, t.Number + cloudLife}}))
+		w.Spawn(g.Clouds.With(Cloud{Pos: geom.V3(grenade.Pos.X, 0, grenade.Pos.Z), Lasts: Span{t.Number, t.Number + cloudLife}}))
 		return
 	}
 	g.Flashes.ToAll(w, Flash{grenade.Pos})

@@ -135,3 +135,12 @@ func TestSmokeLastsEighteenSecondsAndStopsNoBullet(t *testing.T) {
 	expect(t, "the cloud's ticks", r.World().Tick()-start, 18*second)
 	expect(t, "the shooter has the target", attacker.has(defender), true)
 }
+
+func TestACloudFromARoofStandsOnTheFloor(t *testing.T) {
+	r := newRig(t, 1, tickwire.Conditions{})
+	r.pop(&tickwire.Tick{World: r.World()}, Grenade{Item: Smoke, Pos: geom.V3(-4, wallHeight+0.1, 14.5)})
+	expect(t, "clouds", r.Clouds.Len(r.World()), 1)
+	for _, cloud := range r.Clouds.All(r.World()) {
+		expect(t, "its base", cloud.Pos, geom.V3(-4, 0, 14.5))
+	}
+}

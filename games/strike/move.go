@@ -76,7 +76,8 @@ func (g *Game) walk(t *tickwire.Tick, e tickwire.Entity, body *Body, gear *Gear,
 		Layers: collide.Default | body.Side.enemy().layer(), Up: geom.V3(0, 1, 0), Skin: skin,
 	})
 	if gear.Rise = min(velocity.Y, jumpSpeed) - halfPull; gear.Grounded {
-		gear.Rise = 0
+		// Only an enemy's head is higher than a crate, and a jump from there would reach the roofs.
+		gear.Rise, gear.Grounded = 0, body.feet().Y < crateHeight+bodyRadius
 	}
 	if gear.Grounded && body.Pos.Dist(before) > skin {
 		g.makeNoise(t.World, e, footstepNoise)

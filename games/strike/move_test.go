@@ -87,3 +87,24 @@ func TestEverySpawnIsClearAndItsOwn(t *testing.T) {
 		near(t, "distance from the spawn", f.body.Pos.Dist(spawnPoint(f.seat.Side, i/2)), 0, 0.01)
 	}
 }
+
+func TestNoOneJumpsFromAnEnemysHead(t *testing.T) {
+	r, attacker, defender := duel(t, tickwire.Conditions{})
+	attacker.server().body.Pos = defender.server().body.Pos.Add(geom.V3(0, bodyHeight+0.1, 0))
+	attacker.in.Jump = true
+	r.steps(second / 2)
+	near(t, "the height of their feet", attacker.server().body.feet().Y, bodyHeight, 0.05)
+}
+
+func TestAPlayerWhoReconnectsAndIsSilentFallsAndStopsPlanting(t *testing.T) {
+	r, attacker, _ := duel(t, tickwire.Conditions{})
+	attacker.place(2, 3)
+	attacker.in = Controls{Jump: true, Use: true}
+	r.steps(second / 4)
+	if _, err := r.Join(attacker.PlayerID()); err != nil {
+		t.Fatal(err)
+	}
+	r.steps(4 * second)
+	near(t, "the height of their feet", attacker.server().body.feet().Y, 0, 0.02)
+	expect(t, "planted", r.match().Planted, false)
+}

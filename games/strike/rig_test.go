@@ -73,7 +73,12 @@ func duel(t *testing.T, conditions tickwire.Conditions) (r *rig, attacker, defen
 
 func (r *rig) enter() *puppet {
 	r.t.Helper()
-	c, err := r.Join(fmt.Sprint("player ", len(r.players)))
+	return r.enterAs(fmt.Sprint("player ", len(r.players)))
+}
+
+func (r *rig) enterAs(id string) *puppet {
+	r.t.Helper()
+	c, err := r.Join(id)
 	if err != nil {
 		r.t.Fatal(err)
 	}

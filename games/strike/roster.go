@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/bits"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -60,6 +61,9 @@ func (g *Game) roster(t *tickwire.Tick, all []fighter) []fighter {
 
 func (g *Game) join(t *tickwire.Tick, p *tickwire.Player) {
 	w := t.World
+	if g.takeOver(p) {
+		return
+	}
 	var taken uint
 	var heads [CounterTerrorists + 1]int
 	for other := range w.Players() {
@@ -74,26 +78,67 @@ func (g *Game) join(t *tickwire.Tick, p *tickwire.Player) {
 	}
 	p.SetTeam(tickwire.Team(side))
 	seat := w.Spawn(tickwire.OwnedBy(p), tickwire.Unpredicted,
-		g.Seats.With(Seat{Name: g.freeName(w), Side: side, Bot: p.Bot(), Money: uint16(g.Settings.StartMoney)}))
+		g.Seats.With(Seat{Name: g.freeName(w), Side: side, Bot: p.Bot(), Money: g.Settings.startMoney()}))
 	// Until they play, their body lies under the floor.
 	p.Control(w.Spawn(g.Bodies.With(Body{Seat: seat, Side: side, Dead: true}), g.Gears.With(Gear{}), g.careers.With(career{Number: number})))
-	for _, seen := range g.exposures.EditAll(w) {
-		seen.Until[number] = 0 // the seat's last holder may have been on the other side
-	}
+	g.blindfold(w, number)
 	if phase := g.Match.Get(w).Phase; phase == WarmUp || phase == Freeze {
 		f, _ := g.fighter(p)
 		g.respawn(w, f)
 	}
 }
 
-func (g *Game) leave(t *tickwire.Tick, p *tickwire.Player, _ *tickwire.Disconnect) {
+func (g *Game) leave(t *tickwire.Tick, p *tickwire.Player, why *tickwire.Disconnect) {
 	w := t.World
-	if f, ok := g.fighter(p); ok {
-		g.dropBomb(w, f)
+	if f, ok := g.fighter(p); ok && p.Bot() && why.Reason == tickwire.Kicked {
+		// Someone is about to join in its place, and its going must not decide the round.
+		w.Set(f.body.Seat, tickwire.OwnedBy(nil))
+		w.Set(f.entity, tickwire.OwnedBy(nil))
+	} else if ok {
+		g.dropBomb(w, f.body)
 	}
 	for e := range g.Grenades.All(w) {
 		if w.Owner(e) == p {
 			w.Set(e, tickwire.OwnedBy(nil), tickwire.Team(p.Team())) // or it would vanish with them
+		}
+	}
+}
+
+// takeOver gives a player the seat and body that a bot has just left, if there are any.
+func (g *Game) takeOver(p *tickwire.Player) bool {
+	w := p.World()
+	for e, body := range g.Bodies.All(w) {
+		if seat := g.Seats.Edit(w, body.Seat); seat != nil && w.Owner(e) == nil {
+			seat.Bot, seat.Kills, seat.Deaths = p.Bot(), 0, 0
+			p.SetTeam(tickwire.Team(seat.Side))
+			w.Set(body.Seat, tickwire.OwnedBy(p))
+			p.Control(e)
+			return true
+		}
+	}
+	return false
+}
+
+// clearVacancies removes what no one has taken over.
+func (g *Game) clearVacancies(w *tickwire.World) {
+	for e, body := range g.Bodies.EditAll(w) {
+		if w.Owner(e) == nil {
+			g.dropBomb(w, body)
+			w.Despawn(body.Seat)
+			w.Despawn(e)
+		}
+	}
+}
+
+// evenSides moves the newest player across, if one side has two more than the other.
+func (g *Game) evenSides(w *tickwire.World, all []fighter) {
+	for _, f := range slices.Backward(all) {
+		if mates, _ := count(all, f.seat.Side); 2*mates > len(all)+1 {
+			f.seat.Side, f.body.Dead = f.seat.Side.enemy(), true
+			f.player.SetTeam(tickwire.Team(f.seat.Side))
+			g.blindfold(w, f.career.Number)
+			g.respawn(w, f)
+			return
 		}
 	}
 }

@@ -36,6 +36,7 @@ func (g *Game) runMatch(t *tickwire.Tick, all []fighter) {
 }
 
 func (g *Game) warmUp(t *tickwire.Tick, all []fighter, m *Match, contested bool) {
+	g.evenSides(t.World, all)
 	for _, f := range all {
 		if f.body.Dead && t.Number >= f.career.Died+warmUpRespawn {
 			g.respawn(t.World, f)
@@ -55,7 +56,7 @@ func (g *Game) warmUp(t *tickwire.Tick, all []fighter, m *Match, contested bool)
 func (g *Game) resetMatch(w *tickwire.World, all []fighter, m *Match) {
 	*m = Match{}
 	for _, f := range all {
-		f.seat.Kills, f.seat.Deaths, f.seat.Money, f.career.Losses = 0, 0, uint16(g.Settings.StartMoney), 0
+		f.seat.Kills, f.seat.Deaths, f.seat.Money, f.career.Losses = 0, 0, g.Settings.startMoney(), 0
 		f.body.Dead = true // so that they lose their gear
 	}
 	g.resetArena(w, all)

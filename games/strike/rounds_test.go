@@ -210,3 +210,42 @@ func TestAPlayerWhomTheInspectorTakesApartJoinsAfresh(t *testing.T) {
 	expect(t, "seats and bodies", [2]int{r.Seats.Len(r.World()), r.Bodies.Len(r.World())}, [2]int{2, 2})
 	expect(t, "alive", r.players[0].server().seat.Alive && r.players[1].server().seat.Alive, true)
 }
+
+func TestAJoinerTakesOverTheBotWhoseSeatTheyGet(t *testing.T) {
+	r := newRig(t, MaxPlayers-1, tickwire.Conditions{})
+	bot := r.enterAs("bot:1")
+	r.begin()
+	for i := 1; i < MaxPlayers-1; i += 2 {
+		r.players[i].die()
+	}
+	bot.place(4, 16)
+	bot.arm(AWP)
+	body := bot.server().entity
+	p := r.enter()
+	p.in.Forward = 1
+	r.steps(second / 2)
+	f := p.server()
+	expect(t, "the phase", r.match().Phase, Active)
+	expect(t, "body, weapon and whether a bot", [3]any{f.entity, f.body.Holding, f.seat.Bot}, [3]any{body, AWP, false})
+	near(t, "where they have walked to", f.body.Pos.X, 6, 0.3)
+	seat, _ := r.Seats.Get(p.World(), f.body.Seat)
+	expect(t, "the money that they are shown", seat.Money, 800)
+}
+
+func TestAKickedBotThatNoOneReplacesIsGone(t *testing.T) {
+	r := newRig(t, 3, tickwire.Conditions{})
+	bot := r.enterAs("bot:1")
+	bot.server().player.Kick("")
+	r.steps(4)
+	expect(t, "seats and bodies", [2]int{r.Seats.Len(r.World()), r.Bodies.Len(r.World())}, [2]int{3, 3})
+}
+
+func TestPlayersLeftOnOneSideAreSplitForANewMatch(t *testing.T) {
+	r := newRig(t, 3, tickwire.Conditions{})
+	r.players[1].Close()
+	r.await(WarmUp)
+	r.await(Freeze)
+	f := r.players[2].server()
+	expect(t, "side and pistol", [2]any{f.body.Side, f.gear.Slots[pistolSlot].Item}, [2]any{CounterTerrorists, USP})
+	expect(t, "their old team-mate has them", r.players[0].has(r.players[2]), false)
+}

@@ -7,7 +7,8 @@ type Settings struct {
 	// WarmUp runs from when both sides have a player.
 	WarmUp, Freeze, Round, RoundEnd, MatchEnd time.Duration
 	// Wins ends a match, as does a draw at one fewer each.
-	Wins       int
+	Wins int
+	// StartMoney is kept from 0 to the cap of 16,000.
 	StartMoney int
 }
 
@@ -17,3 +18,5 @@ var defaultSettings = Settings{
 }
 
 func ticks(d time.Duration) int64 { return int64(d * second / time.Second) }
+
+func (s *Settings) startMoney() uint16 { return uint16(min(max(s.StartMoney, 0), maxMoney)) }

@@ -167,7 +167,7 @@ func dipsUnder(from, to, enter, exit, height float32) bool {
 	return enter <= exit && min(from+(to-from)*enter, from+(to-from)*exit) <= height
 }
 
-// cloudAt is the core of the cloud with its base at a point. It reaches down to the floor.
+// cloudAt is the core of the cloud with its base at a point.
 type cloudAt geom.Vec3
 
 func (c cloudAt) cuts(from, to geom.Vec3) bool {

@@ -139,7 +139,7 @@ type Grenade struct {
 
 // Cloud is a smoke grenade's. It stands above the walls, so everyone has it.
 type Cloud struct {
-	// Pos is the middle of its base.
+	// Pos is the middle of its base, which is on the floor wherever the grenade lay.
 	Pos   geom.Vec3 `net:"range=-32..32/0..32/-32..32,step=0.015625"`
 	Lasts Span
 }

@@ -106,6 +106,7 @@ func order[T any](g *Game, obey func(*tickwire.Tick, fighter, T) error) *tickwir
 // referee is all that only the server does in a tick.
 func (g *Game) referee(t *tickwire.Tick) {
 	var room [MaxPlayers]fighter
+	g.clearVacancies(t.World)
 	all := g.roster(t, room[:0])
 	g.applyHits(t, all)
 	g.clearClouds(t)

@@ -99,7 +99,12 @@ func (g *Game) fire(t *tickwire.Tick, e tickwire.Entity, body *Body, weapon Item
 func (g *Game) Trace(v tickwire.View, shooter tickwire.Entity, eye, aim geom.Vec3, weapon Item) (collide.Hit, bool) {
 	// Nothing is further off than the arena's far corner, and a shorter ray is more exact.
 	end := eye.Add(aim.Scale(min(weapon.Spec().Range, 4*arenaHalf)))
-	met, ok := g.Space.Ray(v, eye, end, collide.Filter{Self: shooter, Layers: collide.Default | bodyLayers})
+	// Team-mates can overlap, and a ray that starts inside one would stop there.
+	overlaps := func(e tickwire.Entity) bool {
+		at, _, _ := v.Pose(e)
+		return geom.V2(at.X-eye.X, at.Z-eye.Z).Len() < bodyRadius && max(at.Y-eye.Y, eye.Y-at.Y) < bodyHeight/2
+	}
+	met, ok := g.Space.Ray(v, eye, end, collide.Filter{Self: shooter, Layers: collide.Default | bodyLayers, Skip: overlaps})
 	if !ok {
 		met.Point = end
 	}

@@ -111,7 +111,7 @@ func TestARayStopsAtAWallOrATeamMateAndHurtsNeither(t *testing.T) {
 	shooter.click()
 	expect(t, "the team-mate's health", mate.server().seat.Health, 100)
 	expect(t, "the enemy's health", enemy.server().seat.Health, 100)
-	mate.place(0, 20)
+	mate.place(-4.2, 16) // around the shooter
 	r.steps(100)
 	shooter.click()
 	expect(t, "the enemy lives with nothing between", enemy.server().seat.Alive, false)
