@@ -1,0 +1,94 @@
+package foxwire
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+)
+
+// Error says where a payload stopped making sense.
+type Error struct {
+	Offset int
+	Reason string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("at byte %d, %s", e.Offset, e.Reason) }
+
+// Reader keeps its first error, and reads zeros after it. What it returns is part of its input.
+type Reader struct {
+	Format
+	Err error
+
+	data []byte
+	at   int
+}
+
+// Read starts on a payload.
+func (f Format) Read(payload []byte) Reader { return Reader{Format: f, data: payload} }
+
+// Offset returns how many bytes have been read.
+func (r *Reader) Offset() int { return r.at }
+
+// More reports whether bytes are left, and no error has come.
+func (r *Reader) More() bool { return r.Err == nil && r.at < len(r.data) }
+
+// Fail records an error, unless there is one.
+func (r *Reader) Fail(at int, format string, args ...any) {
+	if r.Err == nil {
+		r.Err = &Error{at, fmt.Sprintf(format, args...)}
+	}
+}
+
+// Bytes reads so many.
+func (r *Reader) Bytes(field string, n uint64) []byte {
+	if left := len(r.data) - r.at; n > uint64(left) {
+		r.Fail(r.at, "the %s needs %d bytes, and %d are left", field, n, left)
+	}
+	if r.Err != nil {
+		return nil
+	}
+	from := r.at
+	if r.at += int(n); r.Trace != nil {
+		r.Trace(field, from, r.at)
+	}
+	return r.data[from:r.at:r.at]
+}
+
+// Uint reads an integer of up to 8 bytes.
+func (r *Reader) Uint(field string, size int) uint64 {
+	var wide [8]byte
+	copy(wide[:], r.Bytes(field, uint64(size)))
+	return binary.LittleEndian.Uint64(wide[:])
+}
+
+// Varuint reads an integer of 7 bits a byte.
+func (r *Reader) Varuint(field string) uint64 {
+	value, n := binary.Uvarint(r.data[r.at:])
+	if n <= 0 || r.ShortVaruint && n > 8 {
+		r.Fail(r.at, "the %s is cut short or too long", field)
+	}
+	if r.Bytes(field, uint64(max(n, 0))); r.Err != nil {
+		return 0
+	}
+	return value
+}
+
+// Counted reads a u32 length and so many bytes.
+func (r *Reader) Counted(field string) []byte { return r.Bytes(field, r.Uint("length", 4)) }
+
+// CString reads text and its final zero.
+func (r *Reader) CString(field string) string {
+	n := bytes.IndexByte(r.data[r.at:], 0)
+	if n < 0 {
+		r.Fail(r.at, "the %s has no final zero", field)
+	}
+	if text := r.Bytes(field, uint64(n+1)); r.Err == nil {
+		return string(text[:n])
+	}
+	return ""
+}
+
+// AppendCounted adds what Counted reads.
+func AppendCounted(dst []byte, text string) []byte {
+	return append(binary.LittleEndian.AppendUint32(dst, uint32(len(text))), text...)
+}
