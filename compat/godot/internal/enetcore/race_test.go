@@ -1,0 +1,5 @@
+//go:build race
+
+package enetcore
+
+const raceDetector = true
