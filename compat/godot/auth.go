@@ -11,8 +11,8 @@ import (
 	"github.com/tickwire/tickwire/compat/godot/internal/wire"
 )
 
-// maxAuthUnread is how many messages may wait for Receive.
-const maxAuthUnread = 4
+// So many messages, of at most such a size, may wait for Receive.
+const maxAuthUnread, maxAuthMessage = 8, 32 << 10
 
 // Auth is one side of Godot 4's authentication.
 type Auth struct {
@@ -77,6 +77,8 @@ func (a *Auth) take(data []byte) {
 	case len(data) == 0:
 		close(a.unread)
 		close(a.finished)
+	case len(data) > maxAuthMessage:
+		a.cancel(fmt.Errorf("an authentication message is longer than %d bytes", maxAuthMessage))
 	case len(a.unread) == maxAuthUnread:
 		a.cancel(fmt.Errorf("more than %d authentication messages are unread", maxAuthUnread))
 	default:

@@ -3,6 +3,7 @@ package godot
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 	"time"
 )
@@ -55,6 +56,7 @@ func TestFailedAuthentication(t *testing.T) {
 	withRig(t, Options{Authenticate: password, Limits: Limits{MaxPending: 1}}, func(r *rig) {
 		for why, messages := range map[string][]string{
 			"wrong password": {"0700 'no'", "0700"}, "EOF": {"0700"}, "panicked": {"0700 'boom'"}, "JoinTimeout": {},
+			"longer than": {"0700" + strings.Repeat("aa", maxAuthMessage+1)},
 		} {
 			p := r.join(2)
 			p.got("0700cc")

@@ -77,7 +77,9 @@ func (c *Client) Connect(ctx context.Context, addr string) error {
 		if err = dial(ctx, addr); err == nil {
 			err = c.join()
 		}
-		stop()
+		if !stop() {
+			err = context.Cause(ctx)
+		}
 	}
 	if err != nil {
 		c.end(err)

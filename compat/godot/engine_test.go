@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tickwire/tickwire/compat/godot/internal/vectors"
 	"github.com/tickwire/tickwire/geom"
@@ -45,7 +44,7 @@ func TestRealGodot3Clients(t *testing.T) {
 	for name, scheme := range map[string]string{"ENet": "", "ENet and WebSocket": "ws://"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s, served := listen(t, Options{Version: Godot3, Limits: Limits{JoinTimeout: time.Minute}}, func(s *Server, j *journal) {
+			s, served := listen(t, Options{Version: Godot3}, func(s *Server, j *journal) {
 				s.OnBytes(func(from PeerID, data []byte) { _ = s.SendBytes(from, data, Reliable, 0) })
 				must(t, s.Node("Game", Method{Name: "leave"}, Method{
 					Name: "hello", AnyPeer: true,
@@ -62,7 +61,7 @@ func TestRealGodot3Clients(t *testing.T) {
 			ids := s.Peers()
 			for i, printed := range []*journal{first, second} {
 				own, other := ids[i], ids[1-i]
-				printed.await(t, "join 1.", "hello 1 3 hi (1.5, -2)", "bytes 1 5000 xxx", fmt.Sprintf("join %d.", other),
+				printed.await(t, "join 1.", "score 12.", "hello 1 3 hi (1.5, -2)", "bytes 1 5000 xxx", fmt.Sprintf("join %d.", other),
 					fmt.Sprintf("hello %d 3 hi (1.5, -2)", other), fmt.Sprintf("bytes %d 5000 xxx", other), fmt.Sprintf("bytes %d 6 to all.", other))
 				served.await(t, fmt.Sprintf("hello %d 2 hi (1.5, -2)", own), fmt.Sprintf("bytes %d 5000 xxx", own), fmt.Sprintf("bytes %d 6 to all.", own))
 			}
@@ -80,7 +79,7 @@ func TestGodot4ByHandOnARealWebSocket(t *testing.T) {
 	hello := func(j *journal) Method {
 		return Method{Name: "hello", AnyPeer: true, Handler: func(c Call, n int, text string) { j.add("hello %d %d %s", c.Sender, n, text) }}
 	}
-	s, served := listen(t, Options{Authenticate: password, Limits: Limits{JoinTimeout: time.Minute}}, func(s *Server, j *journal) {
+	s, served := listen(t, Options{Authenticate: password}, func(s *Server, j *journal) {
 		must(t, s.Node("Game", hello(j)))
 	})
 	login := func(_ context.Context, a *Auth) error { return a.Send([]byte("ok\x00")) }

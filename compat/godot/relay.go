@@ -42,7 +42,7 @@ func (s *Server) route(p *peer, l lane, message []byte) error {
 	to := PeerID(f.Target)
 	switch {
 	case err != nil:
-		return fmt.Errorf("it is no %v packet: %w", s.version, err)
+		return fmt.Errorf("it is malformed, or the game is not for %v: %w", s.version, err)
 	case !p.admitted.Load() && s.takeAuth(p, &packet):
 		return nil
 	case packet.Kind == wire.Auth && p.auth == nil:

@@ -56,6 +56,18 @@ func TestChannels(t *testing.T) {
 	})
 }
 
+func TestRelayBytes(t *testing.T) {
+	withRig(t, Options{}, func(r *rig) {
+		a, b, _ := r.trio()
+		must(t, r.RelayBytes(2, Everyone, []byte{1}, Unreliable, 0))
+		a.got()
+		b.got("u1:0703 02000000 0301")
+		if err := r.RelayBytes(9, 3, []byte{1}, Reliable, 0); !errors.Is(err, ErrNoPeer) {
+			t.Fatal(err)
+		}
+	})
+}
+
 func TestNoRelay(t *testing.T) {
 	withRig(t, Options{NoRelay: true}, func(r *rig) {
 		a, b := r.join(2), r.join(3)

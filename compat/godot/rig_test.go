@@ -202,7 +202,7 @@ func (p *puppet) got(want ...string) {
 func listen(t *testing.T, o Options, declare func(*Server, *journal)) (*Server, *journal) {
 	t.Helper()
 	j := new(journal)
-	o.Logger = j.logger()
+	o.Logger, o.Limits.JoinTimeout = j.logger(), time.Hour
 	s := NewServer(o)
 	t.Cleanup(func() { must(t, s.Close()) })
 	j.follow(&s.scene)

@@ -98,22 +98,31 @@ func (s *Server) RPC(to PeerID, path, method string, args ...any) error {
 	if err != nil {
 		return err
 	}
-	return s.sendTo(to, o.lane, func(p *peer) error { return o.sendCall(&p.conn, ServerID, p.id, &p.paths, 0) })
+	return s.sendTo(ServerID, to, o.lane, func(p *peer) error { return o.sendCall(&p.conn, ServerID, p.id, &p.paths, 0) })
 }
 
 // SendBytes is send_bytes, with targets as for RPC. It copies the data, and does not wait.
 func (s *Server) SendBytes(to PeerID, data []byte, mode Mode, channel int) error {
+	return s.RelayBytes(ServerID, to, data, mode, channel)
+}
+
+// RelayBytes is SendBytes in the name of a client, which gets no copy. It delivers what a guard has held back, and no
+// guard sees it. The error is ErrNoPeer if that client has left.
+func (s *Server) RelayBytes(from, to PeerID, data []byte, mode Mode, channel int) error {
 	o, err := s.prepareBytes(data, mode, channel)
 	if err != nil {
 		return err
 	}
-	return s.sendTo(to, o.lane, func(p *peer) error { return p.sendPacket(o.lane, ServerID, p.id, &o.packet) })
+	return s.sendTo(from, to, o.lane, func(p *peer) error { return p.sendPacket(o.lane, from, p.id, &o.packet) })
 }
 
 // sendTo returns one peer's failure only if it is the only target.
-func (s *Server) sendTo(to PeerID, l lane, send func(*peer) error) error {
+func (s *Server) sendTo(from, to PeerID, l lane, send func(*peer) error) error {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
+	if from == to || from != ServerID && (s.options.NoRelay || s.presentPeer(from) == nil) {
+		return ErrNoPeer
+	}
 	if to > 0 {
 		p := s.presentPeer(to)
 		if p == nil {
@@ -124,7 +133,7 @@ func (s *Server) sendTo(to PeerID, l lane, send func(*peer) error) error {
 		return err
 	}
 	for _, p := range s.present {
-		if to.includes(p.id) {
+		if to.includes(p.id) && p.id != from {
 			s.sent(p, l, send(p))
 		}
 	}

@@ -65,7 +65,7 @@ func TestCrossPlay(t *testing.T) {
 func TestClientsAuthenticateAndAreRefused(t *testing.T) {
 	t.Parallel()
 	for _, scheme := range []string{"", "ws://"} {
-		s, served := listen(t, Options{Authenticate: password, Limits: Limits{MaxPeers: 1, JoinTimeout: time.Minute}}, nil)
+		s, served := listen(t, Options{Authenticate: password, Limits: Limits{MaxPeers: 1}}, nil)
 		with := func(token string) ClientOptions {
 			return ClientOptions{Authenticate: func(_ context.Context, a *Auth) error {
 				_, err := a.Receive()
@@ -108,7 +108,7 @@ func TestWebSocketLimits(t *testing.T) {
 
 func TestIdleConnectionsKeepNoOneOut(t *testing.T) {
 	t.Parallel()
-	s, _ := listen(t, Options{Limits: Limits{MaxPending: 1, JoinTimeout: time.Hour}}, nil)
+	s, _ := listen(t, Options{Limits: Limits{MaxPending: 1}}, nil)
 	idle, err := net.Dial("tcp", s.Addr())
 	must(t, err)
 	defer func() { _ = idle.Close() }()

@@ -108,17 +108,25 @@ func (w *socketLink) read(receive func([]byte)) error {
 			limited = io.LimitedReader{R: reader, N: int64(w.limits.MaxMessage + headroom + 1)}
 			_, err = message.ReadFrom(&limited)
 		}
-		switch status := websocket.CloseStatus(err); {
-		case status == websocket.StatusNormalClosure || status == websocket.StatusGoingAway || status == websocket.StatusNoStatusRcvd:
-			return nil
-		case err != nil:
-			return fmt.Errorf("the WebSocket broke: %w", err)
-		case limited.N == 0:
+		if err != nil {
+			return breakage(err)
+		}
+		if limited.N == 0 {
 			return over("MaxMessage")
 		}
 		if receive(message.Bytes()); message.Cap() > keptBuffer {
 			message = bytes.Buffer{}
 		}
+	}
+}
+
+// breakage is nil if the other end chose to leave.
+func breakage(err error) error {
+	switch websocket.CloseStatus(err) {
+	case websocket.StatusNormalClosure, websocket.StatusGoingAway, websocket.StatusNoStatusRcvd:
+		return nil
+	default:
+		return fmt.Errorf("the WebSocket broke: %w", err)
 	}
 }
 

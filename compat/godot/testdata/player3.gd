@@ -8,6 +8,11 @@ class Game extends Node:
 		if n < 3:
 			rpc_id(get_tree().get_rpc_sender_id(), "hello", n + 1, text, where)
 
+	remote var score = 0 setget set_score
+
+	func set_score(value):
+		print("score ", value, ".")
+
 	puppet func leave():
 		get_tree().leaving = true
 
@@ -36,6 +41,7 @@ func joined(id):
 	game.rpc_id(id, "hello", 0, "hi", Vector2(1.5, -2))
 	multiplayer.send_bytes("x".repeat(5000).to_utf8(), id)
 	if id != 1:
+		game.rset_id(id, "score", 12)
 		multiplayer.send_bytes("to all".to_utf8())
 
 func left(id):
@@ -49,4 +55,7 @@ func _idle(_delta):
 		peer.disconnect_from_host()
 	elif leaving:
 		peer.close_connection()
-	return leaving
+	if leaving:
+		leaving = false
+		quit()
+	return false
