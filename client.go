@@ -38,7 +38,7 @@ type Client struct {
 	held  any
 	latch *input.Latch
 	// supply sets the input of a tick, and unsupplied are those that wait for it.
-	supply     func(tick int64)
+	supply     func(tick int64) bool
 	unsupplied []begunTick
 	guard      schema.Guard
 	inputDelay int

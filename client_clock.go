@@ -110,13 +110,17 @@ func (c *Client) record(b begunTick) {
 
 // takeSupplied runs the game's code, so is apart from keepTime and its lock.
 func (c *Client) takeSupplied() {
+	unsent := false
 	for _, begun := range c.unsupplied {
-		if c.supply != nil {
-			c.supply(begun.tick)
-		}
+		has := c.supply == nil || c.supply(begun.tick)
 		c.mu.Lock()
-		c.record(begun)
+		if has {
+			c.record(begun)
+		} else if unsent {
+			(*clientCore)(c).send(c.now(), true) // a packet's inputs stop at a gap
+		}
 		c.mu.Unlock()
+		unsent = has
 	}
 	c.unsupplied = c.unsupplied[:0]
 }

@@ -96,17 +96,20 @@ func (in *Input[T]) Set(c *Client, value T) {
 }
 
 // Supply takes the place of Set, for input that is made for a given tick, as a gateway's peer or a script
-// makes it. Poll calls next once for each tick that it begins, in order, and that tick gets just what
-// it returns. Ticks that are too late to reach the server are left out. Nil ends that.
-func (in *Input[T]) Supply(c *Client, next func(tick int64) T) {
+// makes it. Poll calls next once for each tick that it begins, in order, and that tick gets just what it
+// returns, or with false is missing its input. Ticks that are too late to reach the server are left out. Nil ends that.
+func (in *Input[T]) Supply(c *Client, next func(tick int64) (T, bool)) {
 	if c.supply = nil; next == nil {
 		return
 	}
 	in.Set(c, *new(T))
-	c.supply = func(tick int64) {
-		value := next(tick)
-		c.latch.Release()
-		in.Set(c, value)
+	c.supply = func(tick int64) bool {
+		value, ok := next(tick)
+		if ok {
+			c.latch.Release()
+			in.Set(c, value)
+		}
+		return ok
 	}
 }
 

@@ -479,7 +479,7 @@ func TestSuppliedInputDrivesExactlyItsTick(t *testing.T) {
 	game, exact := tw.NewGame("test", tw.Config{}), 0
 	game.OnJoin(func(t *tw.Tick, p *tw.Player) { p.Control(t.World.Spawn()) })
 	input := tw.OnInput(game, func(tick *tw.Tick, _ tw.Entity, in Stamp) {
-		if in != stamp(tick.Number) {
+		if in != stamp(tick.Number) || tick.Number%5 == 0 {
 			t.Errorf("tick %d got %+v", tick.Number, in)
 		} else if tick.World.IsServer() {
 			exact++
@@ -490,17 +490,17 @@ func TestSuppliedInputDrivesExactlyItsTick(t *testing.T) {
 	must(t, err)
 	c, err := network.Join("ann")
 	must(t, err)
-	c.SetFrameRate(23) // so that a Poll begins one tick or two
+	c.SetFrameRate(12) // so that a Poll begins two ticks or three
 	network.Run(time.Second)
-	input.Supply(c.Client, func(tick int64) Stamp {
+	input.Supply(c.Client, func(tick int64) (Stamp, bool) {
 		c.Stats() // which takes the client's lock
 		if tick < int64(network.Clock())+1 {
 			t.Errorf("tick %d was asked for at %v", tick, network.Clock())
 		}
-		return stamp(tick)
+		return stamp(tick), tick%5 != 0
 	})
 	network.Run(5 * time.Second)
-	between(t, "ticks with their input", exact, 140, 150)
+	between(t, "ticks with their input", exact, 110, 120)
 }
 
 func TestAGameListsItsCommands(t *testing.T) {
