@@ -15,7 +15,8 @@ const (
 
 const (
 	// lead is by how many ticks a thing is sent before it could show, so that a lost packet or two go unseen.
-	lead = 4
+	// One of them is for looking only in every other tick.
+	lead = 5
 	// linger is for how many it is sent afterwards, since a client draws it in the past. It also stops flicker.
 	linger = 20
 	// touch is the distance within which smoke hides nothing, and bodies may be about to collide.
@@ -120,7 +121,7 @@ func (l *lookout) perceives(by *watcher, at geom.Vec3, spread region, noise floa
 	if by.eye.Dist(at) <= noise {
 		return true
 	}
-	return !l.hides(by.eyes, spread, by.eyes.gap(spread) > touch)
+	return (l.tick+int64(by.career.Number))%2 == 0 && !l.hides(by.eyes, spread, by.eyes.gap(spread) > touch)
 }
 
 // mayHave is the last word on a player's scope.

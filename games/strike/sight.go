@@ -159,12 +159,23 @@ func within(from, to, low, high, enter, exit float32) (float32, float32) {
 	if from == to {
 		return enter, exit
 	}
-	a, b := (low-from)/(to-from), (high-from)/(to-from)
-	return max(enter, min(a, b)), min(exit, max(a, b))
+	// The built-in min and max look for NaN, which here costs more than the rest.
+	step := 1 / (to - from)
+	first, last := (low-from)*step, (high-from)*step
+	if step < 0 {
+		first, last = last, first
+	}
+	if first > enter {
+		enter = first
+	}
+	if last < exit {
+		exit = last
+	}
+	return enter, exit
 }
 
 func dipsUnder(from, to, enter, exit, height float32) bool {
-	return enter <= exit && min(from+(to-from)*enter, from+(to-from)*exit) <= height
+	return enter <= exit && (from+(to-from)*enter <= height || from+(to-from)*exit <= height)
 }
 
 // cloudAt is the core of the cloud with its base at a point.
