@@ -22,7 +22,7 @@ import (
 )
 
 // demoGames are in the order of the page. The dashboard shows the first.
-var demoGames = []string{"plaza", "squiggle", "dungeon", "rtype"}
+var demoGames = []string{"plaza", "squiggle", "dungeon", "rtype", "strike"}
 
 type demoFlags struct {
 	cli.InspectFlags

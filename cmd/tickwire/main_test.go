@@ -141,8 +141,8 @@ func TestWrongUsage(t *testing.T) {
 	at := " --addr " + holdPort(t).Addr().String()
 	for line, want := range map[string]string{
 		"dmeo":                              "(?s)unknown command.*demo",
-		"serve" + at:                        "name one game: dungeon, plaza, squiggle",
-		"serve chess" + at:                  `no game "chess"; choose from dungeon, plaza, squiggle`,
+		"serve" + at:                        "name one game: dungeon, plaza, rtype, squiggle, strike",
+		"serve chess" + at:                  `no game "chess"; choose from dungeon, plaza, rtype, squiggle, strike`,
 		"serve plaza --addr 7777":           "--addr .* host and a port",
 		"serve plaza --loss 2" + at:         "--loss is 2; it must be from 0 to 1",
 		"serve plaza --max-room 2" + at:     "did you mean --max-rooms",

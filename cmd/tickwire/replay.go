@@ -12,6 +12,7 @@ import (
 func replayCommand() *cobra.Command {
 	var name string
 	var f cli.ReplayFlags
+	var flagged sample
 	cmd := &cobra.Command{
 		Use: "replay GAME FILE", Short: tools.ReplayHelp,
 		Args: func(cmd *cobra.Command, args []string) error {
@@ -21,9 +22,13 @@ func replayCommand() *cobra.Command {
 			return cli.OneOf("game", sampleNames(), &name)(cmd, args[:1])
 		},
 		RunE: cli.Action(func(cmd *cobra.Command) error {
-			return tools.Replay(cmd, samples[name]().Game.Game, cmd.Flags().Arg(1), f)
+			if name != flagged.Game.Game.Name() {
+				flagged = samples[name]()
+			}
+			return tools.Replay(cmd, flagged.Game.Game, cmd.Flags().Arg(1), f)
 		}),
 	}
 	f.AddTo(cmd.Flags())
+	flagged = addOwnFlags(cmd.Flags())
 	return cmd
 }

@@ -1,12 +1,16 @@
 package main
 
 import (
+	"flag"
 	"io"
 	"log/slog"
 	"maps"
 	"math"
 	"net"
 	"slices"
+	"sync"
+
+	"github.com/spf13/pflag"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/app"
@@ -16,6 +20,8 @@ import (
 	"github.com/tickwire/tickwire/games/rtype"
 	"github.com/tickwire/tickwire/games/rtype/legacy"
 	"github.com/tickwire/tickwire/games/squiggle"
+	"github.com/tickwire/tickwire/games/strike"
+	"github.com/tickwire/tickwire/games/strike/bot"
 	"github.com/tickwire/tickwire/host"
 	"github.com/tickwire/tickwire/internal/bots"
 )
@@ -51,6 +57,7 @@ var samples = map[string]func() sample{
 		g := dungeon.New()
 		return newSample(g.Game, g.Bot, 8, 2)
 	},
+	"strike": newStrike,
 	"rtype": func() sample {
 		g := rtype.New(rtype.Options{})
 		s := newSample(g.Game, g.Bot, 4, 1)
@@ -64,6 +71,29 @@ var samples = map[string]func() sample{
 		}
 		return s
 	},
+}
+
+// newStrike takes no spectators, who could tell a player where the enemy is. Its bots come with the first player.
+func newStrike() sample {
+	g, skill := strike.New(), new(bot.Skill)
+	flags := g.Settings.Flags()
+	flags.Var(skill, "skill", "the bots' `skill`: easy, normal or hard")
+	match := host.RoomOptions{Transient: true}
+	// The flags have been parsed by the time that a bot is wanted.
+	brain := sync.OnceValue(func() bots.Brain { return bot.New(g, *skill) })
+	play := func(c *tickwire.Client, seed uint64) func() { return brain()(c, seed) }
+	return sample{Game: app.Game{
+		Game: g.Game, Bot: play, Inspect: true, Flags: flags,
+		Hosting: host.Hosting{Main: match, Created: &match, Fill: strike.MaxPlayers, Bot: play},
+	}}
+}
+
+// addOwnFlags declares those that only some sample has, and returns the game that they set.
+func addOwnFlags(flags *pflag.FlagSet) sample {
+	s := newStrike()
+	s.Flags.VisitAll(func(f *flag.Flag) { f.Usage = "strike: " + f.Usage })
+	flags.AddGoFlagSet(s.Flags)
+	return s
 }
 
 func sampleNames() []string { return slices.Sorted(maps.Keys(samples)) }

@@ -35,6 +35,7 @@ func serveCommand() *cobra.Command {
 		},
 	}
 	(&cli.ServeFlags{InspectFlags: cli.InspectFlags{Inspect: true}}).AddTo(cmd.Flags())
+	addOwnFlags(cmd.Flags())
 	return cmd
 }
 
