@@ -119,6 +119,8 @@ type captured struct {
 	lane     lane
 	data     []byte
 	connect  PeerID
+	// order is a reliable message's sequence number.
+	order int
 }
 
 // messages puts a capture's messages together from the recorder's own account of its commands.
@@ -135,6 +137,7 @@ func messages(t *testing.T, c vectors.Capture) (all []captured) {
 			}
 			seen[key] = true
 			m := captured{client: d.Client, toServer: d.Dir == "c2s", lane: lane{Reliable, uint8(number("channel"))}}
+			m.order = number("seq")
 			payload, _ := command["payload"].(string)
 			_, m.data = parse(t, payload)
 			switch name {
@@ -163,6 +166,14 @@ func messages(t *testing.T, c vectors.Capture) (all []captured) {
 				t.Fatalf("Godot 3 sends no %s", name)
 			}
 			all = append(all, m)
+		}
+	}
+	// What was resent is delivered before what overtook it.
+	for i := range all {
+		for j := i + 1; j < len(all); j++ {
+			if a, b := all[i], all[j]; a.client == b.client && a.toServer == b.toServer && a.lane == b.lane && a.lane.mode == Reliable && b.order < a.order && len(b.data) > 0 {
+				all[i], all[j] = b, a
+			}
 		}
 	}
 	return all
@@ -225,7 +236,9 @@ func replay3(t *testing.T, c vectors.Capture) {
 			methods = append(methods, Method{Name: p.Name, AnyPeer: true, Handler: func(c Call, _ ...any) { r.seen.add("rpc %s from %d", c.Method, c.Sender) }})
 		}
 	}
-	must(t, r.Node("*", methods...))
+	for depth := range 8 {
+		must(t, r.Node("*"+strings.Repeat("/*", depth), methods...))
+	}
 
 	clients := map[int]*puppet{}
 	for _, m := range all {
@@ -249,7 +262,15 @@ func replay3(t *testing.T, c vectors.Capture) {
 			t.Errorf("client %d was sent\n%q, not\n%q", n, got, wanted[n])
 		}
 	}
-	seen, logged := r.seen.take(), c.ScriptLog["server"]
+	seen := r.seen.take()
+	logged := slices.DeleteFunc(c.ScriptLog["server"], func(line string) bool {
+		word, _, _ := strings.Cut(line, " ")
+		return !slices.Contains([]string{"peer_connected", "peer_disconnected", "bytes", "rpc"}, word)
+	})
+	// The script may have ended before its last peers left.
+	for len(seen) > len(logged) && strings.HasPrefix(seen[len(seen)-1], "peer_disconnected") {
+		seen = seen[:len(seen)-1]
+	}
 	if !slices.EqualFunc(seen, logged, func(ours, theirs string) bool { return strings.HasPrefix(theirs+" ", ours+" ") }) {
 		t.Errorf("handlers saw\n%q, and the real server\n%q; the log has:\n%s", seen, logged, &r.logged)
 	}
