@@ -3,7 +3,6 @@ package netfox
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"strconv"
 	"strings"
 	"sync"
@@ -35,7 +34,7 @@ type owners struct {
 }
 
 type holdings struct {
-	claims int
+	claims []string
 	// offered is the ids by which this peer lets others name its nodes.
 	offered      map[uint64]string
 	offeredBytes int
@@ -46,13 +45,19 @@ func (o *owners) init(server *godot.Server, declaredOnly bool) {
 	o.claims, o.peers = map[string]godot.PeerID{}, map[godot.PeerID]*holdings{}
 }
 
-func (o *owners) forget(peer godot.PeerID) {
+// forget also clears up after any guard that was still running when an earlier peer left.
+func (o *owners) forget(leaver godot.PeerID) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if h := o.peers[peer]; h != nil && h.claims > 0 {
-		maps.DeleteFunc(o.claims, func(_ string, owner godot.PeerID) bool { return owner == peer })
+	for peer, h := range o.peers {
+		if _, present := o.server.Peer(peer); present && peer != leaver {
+			continue
+		}
+		for _, path := range h.claims {
+			delete(o.claims, path)
+		}
+		delete(o.peers, peer)
 	}
-	delete(o.peers, peer)
 }
 
 func (o *owners) of(peer godot.PeerID) *holdings {
@@ -152,11 +157,10 @@ func (o *owners) infer(from godot.PeerID, path string) godot.PeerID {
 		return named
 	}
 	h := o.of(from)
-	if h.claims == maxClaims {
+	if len(h.claims) == maxClaims {
 		return godot.ServerID
 	}
-	h.claims++
-	o.claims[strings.Clone(path)] = from
+	h.claims, o.claims[path] = append(h.claims, path), from
 	return from
 }
 
