@@ -96,6 +96,7 @@ func bind(t testing.TB) (*net.UDPConn, netip.AddrPort) {
 }
 
 // lossyRelay stands between one client and a server, and loses a tenth of the datagrams each way.
+// It also loses the third, which ends the handshake.
 type lossyRelay struct {
 	addr netip.AddrPort
 	lost [2]atomic.Int64 // toward the server, and from it
@@ -110,7 +111,7 @@ func newLossyRelay(t testing.TB, server netip.AddrPort) *lossyRelay {
 	running.Go(func() {
 		var client netip.AddrPort
 		random, buffer := rand.New(rand.NewPCG(1, 2)), make([]byte, 4096)
-		for {
+		for count := 1; ; count++ {
 			n, from, err := conn.ReadFromUDPAddrPort(buffer)
 			if errors.Is(err, net.ErrClosed) {
 				return
@@ -121,7 +122,7 @@ func newLossyRelay(t testing.TB, server netip.AddrPort) *lossyRelay {
 			if from != server {
 				client, to, way = from, server, 0
 			}
-			if random.IntN(10) == 0 {
+			if random.IntN(10) == 0 || count == 3 {
 				r.lost[way].Add(1)
 			} else {
 				_, _ = conn.WriteToUDPAddrPort(buffer[:n], to)

@@ -59,7 +59,15 @@ func nearWrap(from, to *Peer, channels uint8) {
 	from.group, to.groups.newest, from.control.sent = start, start, math.MaxUint16
 }
 
+func skipUnderRace(t *testing.T) {
+	t.Helper()
+	if raceDetector {
+		t.Skip("this is slow under the race detector, and has no goroutines")
+	}
+}
+
 func TestPromisesHoldOnBadNetworks(t *testing.T) {
+	skipUnderRace(t)
 	for seed := range uint64(40) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			config := testConfig()
@@ -104,6 +112,7 @@ func TestPromisesHoldOnBadNetworks(t *testing.T) {
 }
 
 func TestEveryCounterGoesRightRound(t *testing.T) {
+	skipUnderRace(t)
 	n := connectedNetwork(t, testConfig())
 	n.loss, n.duplication, n.jitter = 0.02, 0.05, 3*ms
 	var log []sent

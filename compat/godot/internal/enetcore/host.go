@@ -4,7 +4,9 @@
 package enetcore
 
 import (
+	"maps"
 	"net/netip"
+	"slices"
 	"time"
 
 	wire "github.com/tickwire/tickwire/compat/godot/internal/enetwire"
@@ -88,7 +90,7 @@ func NewHost(config Config) *Host {
 }
 
 // Peers lists the connections, in no order.
-func (h *Host) Peers() []*Peer { return append([]*Peer(nil), h.timers...) }
+func (h *Host) Peers() []*Peer { return slices.Collect(maps.Values(h.peers)) }
 
 // Idle reports whether there are no connections.
 func (h *Host) Idle() bool { return len(h.peers) == 0 }
@@ -185,9 +187,9 @@ func (h *Host) warn(now time.Duration, from netip.AddrPort, err error) {
 // shed drops the peers that use the most until all fit in MaxMemory.
 func (h *Host) shed() {
 	for h.memory > h.config.MaxMemory {
-		worst := h.timers[0]
-		for _, p := range h.timers {
-			if p.queued+p.held > worst.queued+worst.held {
+		worst := h.timers[0].peer
+		for _, t := range h.timers {
+			if p := t.peer; p.queued+p.held > worst.queued+worst.held {
 				worst = p
 			}
 		}

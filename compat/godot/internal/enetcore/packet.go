@@ -37,9 +37,10 @@ func newPacket(c *wire.Command, room int) *packet {
 		k = new(packet)
 		k.Payload = make([]byte, 0, room)
 	}
-	payload := append(k.Payload[:0], c.Payload...)
+	buffer := k.Payload[:len(c.Payload)]
+	copy(buffer, c.Payload)
 	k.Command = *c
-	k.Payload = payload
+	k.Payload = buffer
 	return k
 }
 

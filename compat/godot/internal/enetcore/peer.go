@@ -1,7 +1,6 @@
 package enetcore
 
 import (
-	"container/heap"
 	"net/netip"
 	"time"
 
@@ -35,7 +34,6 @@ type Peer struct {
 	control               channel
 
 	timer    int // place in the Host's timers
-	due      time.Duration
 	closeBy  time.Duration
 	farewell uint32
 
@@ -75,9 +73,9 @@ func (p *Peer) Data() uint32 { return p.data }
 func (p *Peer) Channels() int { return p.channelCount }
 
 func (h *Host) add(p *Peer) {
-	p.host, p.due = h, Never
+	p.host = h
 	h.peers[address{p.addr, uint32(p.slot)}] = p
-	heap.Push(&h.timers, p)
+	h.timers.add(p)
 	p.wake()
 }
 
@@ -134,7 +132,7 @@ func (p *Peer) end(err error) {
 	h := p.host
 	delete(h.peers, address{p.addr, uint32(p.slot)})
 	delete(h.handshakes.byID, address{p.addr, p.connectID})
-	heap.Remove(&h.timers, p.timer)
+	h.timers.remove(p)
 	h.memory -= p.queued + p.held
 	p.state, p.channels, p.control = ended, nil, channel{}
 	p.sender, p.receiver = sender{roundTrip: p.roundTrip, jitter: p.jitter, resent: p.resent}, receiver{}

@@ -1,7 +1,6 @@
 package enetcore
 
 import (
-	"container/heap"
 	"math"
 	"time"
 
@@ -11,35 +10,60 @@ import (
 // Never is the Deadline of a Host with nothing to wait for.
 const Never time.Duration = math.MaxInt64
 
-// timers is a heap of all peers, by when each next needs attention.
-type timers []*Peer
+// timers is a heap of all peers, by when each next needs attention. Every message moves one twice,
+// so the times lie in the heap itself, and it is four wide to touch few peers.
+type timers []timer
 
-func (t timers) Len() int           { return len(t) }
-func (t timers) Less(i, j int) bool { return t[i].due < t[j].due }
-func (t timers) Swap(i, j int) {
-	t[i], t[j] = t[j], t[i]
-	t[i].timer, t[j].timer = i, j
+type timer struct {
+	due  time.Duration
+	peer *Peer
 }
 
-func (t *timers) Push(p any) {
-	p.(*Peer).timer = len(*t)
-	*t = append(*t, p.(*Peer))
+const timersWidth = 4
+
+func (t *timers) add(p *Peer) {
+	p.timer = len(*t)
+	*t = append(*t, timer{Never, p})
 }
 
-func (t *timers) Pop() any {
-	last := len(*t) - 1
-	(*t)[last] = nil
-	*t = (*t)[:last]
-	return nil
+func (t *timers) remove(p *Peer) {
+	n := len(*t) - 1
+	last := (*t)[n]
+	(*t)[n], *t = timer{}, (*t)[:n]
+	if last.peer != p {
+		t.settle(p.timer, last)
+	}
 }
 
 func (t *timers) set(p *Peer, due time.Duration) {
 	if due != Never {
 		due = (due + timerGrain - 1) / timerGrain * timerGrain
 	}
-	if due != p.due {
-		p.due = due
-		heap.Fix(t, p.timer)
+	if due != (*t)[p.timer].due {
+		t.settle(p.timer, timer{due, p})
+	}
+}
+
+// settle puts an entry where it belongs, starting from a vacant place.
+func (t *timers) settle(i int, entry timer) {
+	heap := *t
+	for {
+		from := (i - 1) / timersWidth
+		if i == 0 || heap[from].due <= entry.due {
+			from = i
+			earliest := entry.due
+			for child := i*timersWidth + 1; child <= (i+1)*timersWidth && child < len(heap); child++ {
+				if heap[child].due < earliest {
+					from, earliest = child, heap[child].due
+				}
+			}
+		}
+		if from == i {
+			heap[i], entry.peer.timer = entry, i
+			return
+		}
+		heap[i], heap[from].peer.timer = heap[from], i
+		i = from
 	}
 }
 
@@ -54,7 +78,7 @@ func (h *Host) Deadline() time.Duration {
 // Advance does what has fallen due.
 func (h *Host) Advance(now time.Duration) {
 	for h.Deadline() <= now {
-		p := h.timers[0]
+		p := h.timers[0].peer
 		h.timers.set(p, Never) // until Poll comes to it
 		p.wake()
 		switch {

@@ -103,13 +103,14 @@ func (c *Command) Decode(datagram []byte, at int) (next int, err error) {
 		return at, &Error{at, "a command is cut short"}
 	}
 	*c = Command{Kind: Kind(b[0] &^ flagsOfCode), Flags: b[0] & flagsOfCode, Channel: b[1], Seq: be.Uint16(b[2:])}
-	size, length := c.Kind.Size(), 0
+	size := c.Kind.Size()
 	if size == 0 {
 		return at, &Error{at, fmt.Sprintf("%v is unknown", c.Kind)}
 	}
 	if len(b) < size {
 		return at, &Error{at, fmt.Sprintf("%v is cut short", c.Kind)}
 	}
+	var length int
 	switch c.Kind {
 	case Ack:
 		c.Sub, c.Time = be.Uint16(b[4:]), be.Uint16(b[6:])
