@@ -16,12 +16,16 @@ import (
 // New returns what makes a bot of a client of g, as host.Hosting's Bot wants.
 // Call frame before each Poll, at any rate. The same seed and packets give the same play.
 func New(g *strike.Game, skill Skill) func(c *tickwire.Client, seed uint64) (frame func()) {
-	return func(c *tickwire.Client, seed uint64) func() {
-		b := &bot{g: g, c: c, talent: talents[skill.index()], random: rand.New(rand.NewPCG(seed, 0)), way: way{atlas: sharedAtlas()}}
-		g.Shots.OnClient(c, b.hearShot)
-		g.Hurts.OnClient(c, 0, b.feelHurt)
-		return b.frame
-	}
+	return func(c *tickwire.Client, seed uint64) func() { return newBot(g, c, skill, seed).frame }
+}
+
+func newBot(g *strike.Game, c *tickwire.Client, skill Skill, seed uint64) *bot {
+	b := &bot{g: g, c: c, talent: talents[skill.index()], random: rand.New(rand.NewPCG(seed, 0))}
+	b.way.atlas, b.ear.atlas = sharedAtlas(), sharedAtlas()
+	g.Shots.OnClient(c, b.hearShot)
+	g.Hurts.OnClient(c, 0, b.feelHurt)
+	g.Flashes.OnClient(c, 0, func(m *tickwire.Message[strike.Flash]) { b.alarm(level(m.Value.Pos)) })
+	return b
 }
 
 type bot struct {
@@ -39,7 +43,8 @@ type bot struct {
 	body  strike.Body
 	gear  strike.Gear
 	seat  strike.Seat
-	way   way
+	// way is the bot's walk, and ear that of an enemy whom it has heard.
+	way, ear way
 	// in is this frame's input, and last the one before.
 	in, last strike.Controls
 	life
@@ -85,8 +90,8 @@ func (b *bot) read() bool {
 	b.now, b.tick, b.match = clock.Predicted/float64(clock.TickRate), int64(clock.Predicted), b.g.Match.Get(w)
 	b.dt = float32(min(max(b.now-before, 0), 0.25))
 	if self != b.self || b.match.Round != b.round || b.now < before {
-		b.life, b.way = life{self: self, round: b.match.Round, shopAt: b.after(0.8)}, way{atlas: b.way.atlas}
-		b.began = b.now
+		b.life = life{self: self, round: b.match.Round, shopAt: b.after(0.8)}
+		b.began, b.way.review, b.ear.review = b.now, 0, 0
 	}
 	return true
 }

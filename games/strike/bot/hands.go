@@ -12,6 +12,8 @@ const (
 	arrival = 0.3
 	// A burst ends when recoil has tilted the shots by this much of the distance to the target.
 	burstRise = 1.1
+	// unsettled is how much worse it aims when it is not holding an angle.
+	unsettled = 2
 )
 
 // hands is the state of a bot's mouse and keys.
@@ -25,6 +27,8 @@ type hands struct {
 	swerveAt float64
 	// cover is where it last stood with no enemy in sight.
 	cover geom.Vec2
+	// settled is set while it holds an angle.
+	settled bool
 	// At checkAt it has to have moved from checked, or it is stuck.
 	checked         geom.Vec2
 	checkAt, freeAt float64
@@ -41,14 +45,18 @@ func (b *bot) act(o order) {
 		b.cover = b.here()
 	}
 	next := b.way.step(b.here(), o.goal, b.now)
+	atPost := b.here().Dist(b.way.end) < 3
+	b.settled = o.hold && atPost
 	if o.throw != nil && b.here().Dist(b.way.end) < 2*arrival && b.throw(o.throw) {
 		b.walkTo(next)
 		return
 	}
 	look := o.watch
 	switch {
-	case b.heed <= b.now && b.now < b.forget && (b.here().Dist(b.clue) < 9 || b.way.open(b.here(), b.clue, 0)):
+	case b.heed <= b.now && b.now < b.forget && b.way.open(b.here(), b.clue, 0):
 		look = b.clue
+	case b.heed <= b.now && b.now < b.forget && atPost:
+		look = b.ear.step(b.here(), b.clue, b.now) // the corner that they will come round
 	case b.here().Dist(b.way.end) > 4 && b.here().Dist(o.watch) > 7:
 		look = b.here().Add(next.Sub(b.here()).Normalize().Scale(8))
 	}
@@ -64,7 +72,11 @@ func (b *bot) fight(at geom.Vec3, o order) {
 	towards, slot := at.Sub(b.body.Eye()), b.gear.Slots[b.gear.Drawn]
 	spec, far := slot.Item.Spec(), max(level(towards).Len(), 0.1)
 	pitch := geom.V2(far, towards.Y).Angle() - b.gear.Tilt()*geom.Angle(b.talent.control)
-	miss := b.turnTo(level(towards).Angle(), pitch, b.talent.shake, b.talent.grip)
+	shake := b.talent.shake * (0.5 + 5/max(far, 3)) // a near enemy crosses the screen faster
+	if !b.settled {
+		shake *= unsettled
+	}
+	miss := b.turnTo(level(towards).Angle(), pitch, shake, b.talent.grip)
 
 	switch {
 	case o.use && b.body.Working && b.body.Side == strike.CounterTerrorists:

@@ -17,8 +17,8 @@ type approach struct {
 
 // ground is what players know of a site.
 type ground struct {
-	middle, plant       geom.Vec2
-	short, long, retake approach
+	middle, plant, backDoor geom.Vec2
+	short, long, retake     approach
 	// holds are the defenders' before the bomb is planted, and guards the terrorists' afterwards.
 	holds, guards []post
 	// refuge is where a defender keeps their weapon when the round is lost.
@@ -35,13 +35,13 @@ func survey(side float32) ground {
 		return approach{post{via, gather}, post{gather, watch}, practise(strike.Smoke, gather, backDoor), practise(strike.Flashbang, gather, at(5, 7.5))}
 	}
 	return ground{
-		middle: middle, plant: at(2.3, 5),
+		middle: middle, backDoor: backDoor, plant: at(2.3, 5),
 		short:  enter(at(-8, 6.3), at(-3.4, 6), shortDoor),
 		long:   enter(at(-16, 12), at(2.6, 16.2), at(6, 15.5)),
 		retake: enter(at(12, 2), at(12, 3), backDoor),
 		holds: []post{
-			{at(8.2, 3.4), shortDoor}, {at(1.2, 6.2), longDoor}, {at(12, 6.2), at(2, 7)},
-			{at(7.5, 8.5), shortDoor}, {at(6.8, 6.4), longDoor}, {at(13.5, 5.5), middle},
+			{at(8.2, 3.4), shortDoor}, {at(1.2, 6.2), longDoor}, {at(8.3, 7.4), shortDoor},
+			{at(2.8, 9.2), shortDoor}, {at(6.8, 6.4), longDoor}, {at(5.5, 2), longDoor},
 		},
 		guards: []post{
 			{at(2.5, 2.6), backDoor}, {at(5.5, 11), at(8.5, 5.5)}, {at(3.6, 8.8), backDoor},

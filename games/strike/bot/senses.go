@@ -52,6 +52,11 @@ func (b *bot) sense() {
 	b.blind = b.tick < b.seat.Blind.Until-(b.seat.Blind.Until-b.seat.Blind.From)/3
 	b.readScoreboard()
 	b.lookRound()
+	for _, cloud := range b.g.Clouds.All(b.c.World()) {
+		if b.threat == nil {
+			b.alarm(level(cloud.Pos)) // it stands above the walls
+		}
+	}
 	knew := b.knowsBomb
 	b.knowsBomb = false
 	for _, bomb := range b.g.Bombs.All(b.c.World()) {
@@ -106,16 +111,18 @@ func (b *bot) lookRound() {
 		}
 	}
 	if b.target != target && target != (tickwire.Entity{}) {
-		b.notice(target)
+		b.notice(target, seen)
 	}
 	if b.target = target; b.fighting() {
 		b.clue, b.heed, b.forget, b.recent = seen, b.now, b.now+2, target
 	}
 }
 
-func (b *bot) notice(enemy tickwire.Entity) {
+func (b *bot) notice(enemy tickwire.Entity, at geom.Vec2) {
 	reaction := b.talent.reaction
-	if enemy == b.recent && b.now < b.forget {
+	// It is quicker on one whom it has just seen, or who walks into the angle that it holds.
+	holding := b.settled && at.Sub(b.here()).Normalize().Dot(b.in.Yaw.Dir()) > 0.9
+	if holding || enemy == b.recent && b.now < b.forget {
 		reaction /= 2
 	}
 	b.ready = b.after(reaction)
@@ -166,14 +173,14 @@ func (b *bot) listenTo(e tickwire.Entity, drawn strike.Body, far float32) {
 }
 
 func (b *bot) hearShot(act tickwire.Act[strike.Shot]) {
-	if body, ok := b.g.Bodies.Get(b.c.World(), act.Entity); ok && body.Side != b.body.Side && act.Value.Item.Spec().Magazine > 0 {
+	if body, ok := b.g.Bodies.Get(b.c.World(), act.Entity); ok && act.Stage == tickwire.Begun && body.Side != b.body.Side && act.Value.Item.Spec().Magazine > 0 {
 		b.hear(level(body.Pos))
-		b.alarm(level(body.Pos))
 	}
 }
 
 // hear lets one sound hold the bot's attention for a while.
 func (b *bot) hear(at geom.Vec2) {
+	b.alarm(at)
 	if b.now > b.forget-1 {
 		b.suspect(at.Add(b.scatter(vagueness)))
 	}

@@ -38,20 +38,20 @@ func (b *bot) wanted() strike.Item {
 		switch sniper := b.rank == 1 || primary.Item == rifle; {
 		case sniper && can(strike.AWP) && b.seat.Money >= strike.AWP.Spec().Price+armour:
 			return strike.AWP
-		case can(rifle) && (allIn || b.seat.Money >= rifle.Spec().Price+armour):
+		case can(rifle) && (allIn || rifle == strike.M4A1 || b.seat.Money >= rifle.Spec().Price+armour):
 			return rifle
 		case !allIn:
 			return 0 // an eco round
 		}
 	}
-	switch utility := b.match.Round == 1 && b.rank%3 == 2; {
+	switch utility := b.match.Round == 1 && b.rank == 1; {
 	case armour > 0 && !utility && can(strike.Kevlar):
 		return strike.Kevlar
 	case can(strike.DefuseKit):
 		return strike.DefuseKit
-	case b.body.Side == strike.Terrorists && can(strike.Smoke):
+	case b.body.Side == strike.Terrorists && b.rank == smoker && b.plan()/30%2 == 0 && can(strike.Smoke):
 		return strike.Smoke
-	case b.gear.Flashes == 0 && can(strike.Flashbang):
+	case b.gear.Flashes == 0 && b.rank < smoker && can(strike.Flashbang):
 		return strike.Flashbang
 	}
 	return 0

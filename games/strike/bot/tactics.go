@@ -10,10 +10,13 @@ import (
 // Times in a round, in seconds.
 const (
 	// How long a side takes to gather by each route, and for a retake.
-	shortGather, longGather, retakeGather = 6, 12, 7
+	shortGather, longGather, retakeGather = 4.5, 9.5, 3.5
 	// patience is how long bots keep to a plan that leads to no bomb. Then they search.
 	patience = 45
 )
+
+// smoker is the rank of the terrorist who throws smoke. Those before it throw flashbangs.
+const smoker = 2
 
 // order is what a bot means to do, when it is not fighting.
 type order struct {
@@ -21,6 +24,8 @@ type order struct {
 	use         bool
 	// press has it go on through a fight.
 	press bool
+	// hold is for a post where it waits for the attack.
+	hold  bool
 	throw *lineup
 }
 
@@ -88,14 +93,19 @@ func (b *bot) attack() order {
 	} else if style == 1 || b.rank%2 == 1 {
 		entry = &site.long
 	}
-	if b.body.HasBomb {
-		start += 0.7 // the others go in first
+	if b.rank == plan/6%5 && !b.body.HasBomb && b.now < start+3 {
+		// One feints at the other site, to hold its defenders there.
+		feint := &groundAt(geom.V2(0, -site.middle.Y)).short
+		if b.now < start-1 {
+			return feint.gather.order()
+		}
+		return order{goal: geom.V2(2, -site.plant.Y), watch: geom.V2(8, -site.plant.Y)}
 	}
 	if b.passedVia = b.passedVia || b.here().Dist(entry.via.at) < 2 || b.now >= start; !b.passedVia {
 		return entry.via.order()
 	}
 	switch {
-	case b.now < start:
+	case b.now < start+0.6*float64(b.rank): // one by one, or they would be in each other's way
 		return b.gather(entry, start)
 	case b.body.HasBomb:
 		within := b.inSite()
@@ -106,16 +116,16 @@ func (b *bot) attack() order {
 	return site.guards[(b.rank+plan/6)%len(site.guards)].order()
 }
 
-// gather waits out of sight. Just before the start, one bot throws smoke and another a flash.
+// gather waits out of sight. Just before the start, some throw their grenades.
 func (b *bot) gather(entry *approach, start float64) order {
 	o := entry.gather.order()
 	switch left := start - b.now; {
-	case b.rank%3 == 2 && b.gear.Smokes > 0:
-		if left < 3 {
+	case b.rank == smoker && b.gear.Smokes > 0:
+		if left < 3 && left > 0 {
 			o.throw = entry.smoke
 		}
-	case b.rank%3 != 2 && b.rank < 2 && b.gear.Flashes > 0:
-		if left < 2.1 {
+	case b.rank < smoker && b.gear.Flashes > 0:
+		if left < 2.1 && left > 0 {
 			o.throw = entry.flash
 		}
 	default:
@@ -141,13 +151,19 @@ func (b *bot) defend() order {
 	}
 	plan := b.plan()
 	site := &grounds[(b.rank+plan)%2]
-	if b.threat != nil && b.threat != site {
-		return b.gather(&b.threat.retake, b.now+retakeGather) // it rotates, but does not run in alone
+	if b.threat != nil && b.threat != site && !b.smoked(b.threat) {
+		site = b.threat
+		if groundAt(b.here()) != site {
+			return site.retake.gather.order() // by its own yard, and not the enemy's
+		}
+		plan += 2 * b.rank // to a post that is likely to be free
 	}
-	return site.holds[(b.rank/2+plan/2)%len(site.holds)].order()
+	o := site.holds[(b.rank/2+plan/2)%len(site.holds)].order()
+	o.hold = true
+	return o
 }
 
-// alarm notes shooting, which has defenders rotate if it is at a site.
+// alarm notes a sign of enemies, which has defenders rotate if it is at a site.
 func (b *bot) alarm(at geom.Vec2) {
 	if site := groundAt(at); at.Dist(site.middle) < 8 {
 		b.threat = site
@@ -165,7 +181,8 @@ func (b *bot) retake() order {
 		needed = 5
 	}
 	// With the match at stake, there is no next round to save a weapon for.
-	hopeless := b.foes >= b.friends+2 && int(b.match.Wins[0]) < b.g.Settings.Wins-1
+	armed := b.gear.Slots[strike.M4A1.Spec().Slot].Item != 0
+	hopeless := armed && b.friends <= 2 && b.foes >= 2*b.friends && int(b.match.Wins[0]) < b.g.Settings.Wins-1
 	switch start := b.plantedAt + retakeGather; {
 	case b.body.Working:
 		return order{goal: b.here(), watch: site.short.gather.watch, use: true}
@@ -174,11 +191,26 @@ func (b *bot) retake() order {
 		away.press = true
 		return away
 	case b.now < start && b.foes > 0 && b.here().Dist(site.middle) > 5.5:
+		if b.smoked(site) {
+			return site.short.gather.order() // to come from behind
+		}
 		return b.gather(&site.retake, start)
+	case b.foes > 0 && b.now < start+4 && far > 3:
+		return order{goal: bomb, watch: site.middle} // all go in together
 	case b.nearestTo(bomb) && !b.mateWorking():
 		return order{goal: bomb, watch: bomb, use: far < 1.6 && (!b.fighting() || left < needed+2)}
 	}
 	return site.guards[b.rank%len(site.guards)].order()
+}
+
+// smoked reports whether a cloud shuts the defenders' own door to a site.
+func (b *bot) smoked(site *ground) bool {
+	for _, cloud := range b.g.Clouds.All(b.c.World()) {
+		if level(cloud.Pos).Dist(site.backDoor) < cloudReach {
+			return true
+		}
+	}
+	return false
 }
 
 func (b *bot) carrier() (at geom.Vec2, carried bool) {
