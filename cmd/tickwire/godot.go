@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -52,18 +54,34 @@ func godotServeCommand() *cobra.Command {
 	addGodotVersion(flags, &f.version)
 	flags.Var(cli.Count(&f.netfox.TickRate, 1), "tickrate", "netfox's ticks a second, as in the game's settings")
 	flags.StringVar(&f.netfox.Version, "netfox", "", "the game's version of netfox, such as 1.40.2 (default the newest)")
+	flags.Var(cli.Text(new(string), "list", f.setIDs), "netfox-ids", "the ids of netfox's ten commands, if they are not 0,1,2,3,4,5,6,7,8,9")
 	flags.BoolVar(&f.netfox.ClientState, "client-state", false, "let netfox clients send each other the state of nodes that they own")
 	flags.BoolVar(&f.noNetfox, "no-netfox", false, "only relay, for a game without netfox")
 	flags.Var(cli.Count(&limits.MaxPeers, 1), "max-peers", "the most peers (default 2048)")
 	flags.Var(cli.Count(&limits.MaxPerAddress, 1), "max-per-address", "the most peers from one address (default 64, with loopback exempt)")
 	flags.Var(cli.Count(&limits.MaxPending, 1), "max-pending", "the most TCP connections that are not yet WebSockets (default 1024)")
 	flags.Var(cli.Duration(&limits.JoinTimeout, time.Millisecond, 0), "join-timeout", "how long a WebSocket's handshake may take (default 3s)")
+	flags.Var(cli.Duration(&limits.AckTimeout, time.Second, time.Hour), "ack-timeout", "how long an ENet peer may be silent (default 10s)")
 	flags.Var(cli.Count(&limits.MaxMessage, 1), "max-message", "the most bytes in a packet (default 1 MiB)")
 	flags.Var(cli.Count(&limits.MaxRate, 1), "max-rate", "the most packets a second from one peer, counting each relayed copy and KiB (default 20000)")
 	flags.Var(cli.Count(&limits.MaxQueue, 1), "max-queue", "the most bytes waiting for one peer (default 4 MiB, or four packets)")
 	flags.Var(cli.Count(&limits.MaxPathCache, 1), "max-path-cache", "the most bytes of one peer's node paths (default 2 MiB)")
 	flags.Var(cli.Choice(&f.logLevel, "debug", "info", "warn", "error"), "log-level", "debug, info, warn or error")
 	return cmd
+}
+
+func (f *godotServeFlags) setIDs(list string) error {
+	t := &f.netfox.IDs
+	ids := []*uint8{&t.Ping, &t.Pong, &t.RequestTime, &t.SetTime, &t.FullState, &t.DiffState, &t.Input, &t.FullSync, &t.DiffSync, &t.Identities}
+	words := strings.Split(list, ",")
+	for i, word := range words {
+		id, err := strconv.ParseUint(strings.TrimSpace(word), 10, 8)
+		if err != nil || len(words) != len(ids) {
+			return errors.New("it must be ten numbers from 0 to 255, with commas between")
+		}
+		*ids[i] = uint8(id)
+	}
+	return nil
 }
 
 func (f *godotServeFlags) check() error {

@@ -10,7 +10,7 @@ func TestGodotServeRelaysForBots(t *testing.T) {
 		to    string
 		count int64
 	}{"4": {"one", 1}, "3": {"all", 3}} {
-		server := start(t, "godot serve --addr 127.0.0.1:0 --tickrate 60 --max-peers 4 --join-timeout 1m --godot "+version)
+		server := start(t, "godot serve --addr 127.0.0.1:0 --tickrate 60 --netfox-ids 1,0,2,3,4,5,6,7,8,9 --max-peers 4 --join-timeout 1m --godot "+version)
 		server.prints(&server.stdout, "Ctrl-C")
 		addr := server.prints(&server.stdout, `127\.0\.0\.1:\d+`)
 
@@ -31,7 +31,8 @@ func TestGodotServeRelaysForBots(t *testing.T) {
 }
 
 func TestGodotUsage(t *testing.T) {
-	for _, line := range []string{"", "play", "serve --addr 7000", "serve --godot 2", "serve --tickrate 0", "serve --netfox new", "serve --max-queue 10", "bots --count 1", "bots --to me"} {
+	for _, line := range []string{"", "play", "serve --addr 7000", "serve --godot 2", "serve --tickrate 0", "serve --netfox new",
+		"serve --netfox-ids 1,2", "serve --netfox-ids 1,1,2,3,4,5,6,7,8,9", "serve --max-queue 10", "bots --count 1", "bots --to me"} {
 		start(t, "godot "+line).exits(2)
 	}
 }

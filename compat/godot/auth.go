@@ -88,7 +88,7 @@ func (a *Auth) take(data []byte) {
 
 // decide runs the user's function, where a panic is a refusal.
 func (a *Auth) decide(s *scene, authenticate func(context.Context, *Auth) error) error {
-	err := errors.New("Authenticate panicked")
+	err := errors.New("the function panicked")
 	s.safely(func() { err = authenticate(a.ctx, a) })
 	if err != nil {
 		return fmt.Errorf("authentication failed: %w", err)

@@ -21,7 +21,7 @@ type ClientOptions struct {
 	ID PeerID
 	// Authenticate must be set if the server authenticates, and only then. Returning nil is complete_auth.
 	Authenticate func(ctx context.Context, a *Auth) error
-	// Limits has four fields that apply: MaxMessage, MaxQueue, MaxBacklog and MaxPathCache.
+	// Limits has five fields that apply: AckTimeout, MaxMessage, MaxQueue, MaxBacklog and MaxPathCache.
 	Limits Limits
 	Logger *slog.Logger
 }

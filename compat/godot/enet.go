@@ -53,6 +53,7 @@ func (s *scene) enetConfig() enet.Config {
 	return enet.Config{
 		UnreliableFragments: !s.codec.Godot3,
 		MaxMessage:          s.limits.MaxMessage + headroom,
+		Timeout:             s.limits.AckTimeout,
 		MaxQueue:            s.limits.MaxQueue,
 		Warn:                func(from netip.AddrPort, err error) { s.log.Warn("bad ENet traffic", "addr", from, "error", err) },
 	}

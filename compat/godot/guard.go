@@ -45,7 +45,7 @@ type Packet struct {
 // Args decodes the arguments of a KindRPC, or the value of a KindSet.
 func (p *Packet) Args() ([]any, error) { return p.args.decode() }
 
-// ErrDrop, from a guard, drops a packet without a line in the log.
+// ErrDrop is for a guard to drop a packet without a line in the log.
 var ErrDrop = errors.New("a guard dropped the packet")
 
 // Guard adds a check on every packet that a client sends to other clients. An error drops the packet, for the

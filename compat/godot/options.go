@@ -48,6 +48,8 @@ type Limits struct {
 	MaxPending int
 	// JoinTimeout is for a WebSocket's handshake, and for authentication. The default is Godot's 3 s.
 	JoinTimeout time.Duration
+	// AckTimeout is how long an ENet peer may acknowledge nothing, as while it loads a scene. The default is 10 s.
+	AckTimeout time.Duration
 	// MaxMessage is the size of a packet in bytes. The default is 1 MiB, and the most 16 MiB.
 	MaxMessage int
 	// MaxRate is one peer's packets a second, with two seconds' worth at once. Each relayed copy counts, and counts
@@ -80,7 +82,7 @@ func (l Limits) filled() Limits {
 }
 
 func (l Limits) check() error {
-	if l.JoinTimeout < 0 || min(l.MaxPeers, l.MaxPerAddress, l.MaxPending, l.MaxMessage, l.MaxRate, l.MaxQueue, l.MaxBacklog, l.MaxPathCache) < 0 {
+	if min(l.JoinTimeout, l.AckTimeout) < 0 || min(l.MaxPeers, l.MaxPerAddress, l.MaxPending, l.MaxMessage, l.MaxRate, l.MaxQueue, l.MaxBacklog, l.MaxPathCache) < 0 {
 		return fmt.Errorf("a limit is negative: %+v", l)
 	}
 	if l.MaxMessage > largestMessage {

@@ -202,7 +202,7 @@ func (p *puppet) got(want ...string) {
 func listen(t *testing.T, o Options, declare func(*Server, *journal)) (*Server, *journal) {
 	t.Helper()
 	j := new(journal)
-	o.Logger, o.Limits.JoinTimeout = j.logger(), time.Hour
+	o.Logger, o.Limits.JoinTimeout, o.Limits.AckTimeout = j.logger(), time.Hour, time.Minute
 	s := NewServer(o)
 	t.Cleanup(func() { must(t, s.Close()) })
 	j.follow(&s.scene)
@@ -222,7 +222,7 @@ func (j *journal) follow(s *scene) {
 func dial(t *testing.T, addr string, o ClientOptions, declare func(*Client, *journal)) (*Client, *journal, error) {
 	t.Helper()
 	j := new(journal)
-	o.Logger = j.logger()
+	o.Logger, o.Limits.AckTimeout = j.logger(), time.Minute
 	c := NewClient(o)
 	t.Cleanup(func() { must(t, c.Close()) })
 	j.follow(&c.scene)
