@@ -115,7 +115,10 @@ func (w *way) step(from, goal geom.Vec2, now float64) geom.Vec2 {
 	if now >= w.review || w.next != w.end && from.Dist(w.next) < cornerRoom/2 {
 		w.next, w.review = w.choose(from), now+0.2
 	}
-	return w.next
+	if w.next != w.end {
+		return w.next.Add(w.next.Sub(from).Normalize().Scale(2)) // beyond it, so as not to stop short
+	}
+	return w.end
 }
 
 func (w *way) aimFor(goal geom.Vec2) {
@@ -135,15 +138,24 @@ func (w *way) aimFor(goal geom.Vec2) {
 	}
 }
 
+// choose looks on from a corner that it has reached, and is lenient with the leg that it is on, so that it never dithers.
 func (w *way) choose(from geom.Vec2) geom.Vec2 {
+	for _, corner := range w.corners {
+		if corner == w.next && from.Dist(corner) < cornerRoom/2 {
+			from = corner
+		}
+	}
 	for _, room := range [...]float32{walkRoom, squeezeRoom} {
-		if w.open(from, w.end, room) {
+		leads := func(to geom.Vec2) bool {
+			return to == w.next && w.open(from, to, squeezeRoom) || w.open(from, to, room)
+		}
+		if leads(w.end) {
 			break
 		}
 		best, next := float32(unreachable), from
 		for i, corner := range w.corners {
-			if leg := from.Dist(corner); leg >= cornerRoom/2 && leg+w.left[i] < best && w.open(from, corner, room) {
-				best, next = leg+w.left[i], corner
+			if walk := from.Dist(corner) + w.left[i]; corner != from && walk < best && leads(corner) {
+				best, next = walk, corner
 			}
 		}
 		if best < unreachable {
