@@ -76,7 +76,7 @@ func (s *session) end() error {
 
 func TestAHostAndANativeGuest(t *testing.T) {
 	hosting := open(t, options{addr: "127.0.0.1:0", noPage: true})
-	addr := hosting.await(`--join (\S+)\nFrom home, forward TCP \d+ and UDP`)[1]
+	addr := hosting.await(`\d/strike/ or use --join (\S+)\nFrom home, forward TCP \d+ and UDP`)[1]
 	hosting.await(`HP 100\+0  \$800`)
 	guest := open(t, options{join: addr})
 	guest.await(`▀(?s:.*)HP \d+\+0  \$800`)

@@ -121,9 +121,9 @@ func invitation(server *host.Server) []string {
 	if ip := net.ParseIP(name); ip.IsLoopback() {
 		reach += " Other machines need --addr :" + port
 	} else if ip.IsUnspecified() {
-		url, addr = "http://YOUR-ADDRESS:"+port, "YOUR-ADDRESS:"+port
+		url, addr = "http://YOUR-ADDRESS:"+port+"/", "YOUR-ADDRESS:"+port
 	}
-	return []string{fmt.Sprintf("Guests open %s/strike/ or use --join %s", url, addr), reach}
+	return []string{fmt.Sprintf("Guests open %sstrike/ or use --join %s", url, addr), reach}
 }
 
 // These switch to the other screen, with no cursor or wrapping and with mouse reports, and back.

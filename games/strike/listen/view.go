@@ -23,6 +23,7 @@ var (
 type thing struct {
 	geom.Solid
 	colour geom.Vec3
+	walled bool
 }
 
 // frame returns the picture, with two pixels to a character, and the text above and below it.
@@ -54,10 +55,11 @@ func (p *player) frame(columns, rows int) (picture *image.RGBA, above, below []s
 
 func (p *player) things(eyes strike.Body) (all []thing) {
 	add := func(shape geom.Shape, at, colour geom.Vec3) {
-		all = append(all, thing{geom.Solid{Shape: shape, At: at}, colour})
+		all = append(all, thing{geom.Solid{Shape: shape, At: at}, colour, false})
 	}
 	for _, b := range strike.ReadManual().Blocks {
 		add(geom.Box(b.Max.Sub(b.Min)), b.Min.Lerp(b.Max, 0.5), materials[b.Material])
+		all[len(all)-1].walled = true
 	}
 	view := p.c.View()
 	for _, b := range p.g.Bodies.AllAt(view) {
@@ -104,12 +106,17 @@ func paint(picture *image.RGBA, eyes strike.Body, things []thing, tint geom.Vec3
 			}
 			for _, t := range column {
 				if hit, ok := t.Ray(eye, end); ok {
-					end, colour = hit.Point, t.colour.Scale(0.78+0.28*hit.Normal.Dot(sun)-float32(int(hit.Point.Dist(eye)/2))/90)
+					end, colour = hit.Point, t.colour.Scale(0.78+0.28*hit.Normal.Dot(sun)+pattern(hit.Point.Sub(hit.Normal.Scale(0.01)), t))
 				}
 			}
 			picture.SetRGBA(x, y, pixel(colour.Lerp(tint, share)))
 		}
 	}
+}
+
+// pattern chequers the map's blocks, so that distance and movement show.
+func pattern(at geom.Vec3, t thing) float32 {
+	return either[float32](t.walled && (int(at.X/2+64)+int(at.Y)+int(at.Z/2+64))%2 == 0, 0.06, 0)
 }
 
 func floorAt(at geom.Vec3) geom.Vec3 {
