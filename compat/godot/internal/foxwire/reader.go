@@ -42,7 +42,7 @@ func (r *Reader) Fail(at int, format string, args ...any) {
 // Bytes reads so many.
 func (r *Reader) Bytes(field string, n uint64) []byte {
 	if left := len(r.data) - r.at; n > uint64(left) {
-		r.Fail(r.at, "the %s needs %d bytes, and %d are left", field, n, left)
+		r.Fail(r.at, "%d bytes are needed for the %s, and %d are left", n, field, left)
 	}
 	if r.Err != nil {
 		return nil

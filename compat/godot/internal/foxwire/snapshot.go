@@ -107,7 +107,7 @@ func (f Format) Bundle(payload []byte) ([]Snapshot, error) {
 	for r.More() {
 		size := r.Varuint("snapshot size")
 		if left := len(payload) - r.at; size > uint64(left) {
-			r.Fail(r.at, "the snapshot needs %d bytes, and %d are left", size, left)
+			r.Fail(r.at, "%d bytes are needed for the snapshot, and %d are left", size, left)
 			break
 		}
 		r.data = payload[:r.at+int(size)]

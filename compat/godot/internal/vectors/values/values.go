@@ -88,10 +88,11 @@ func (v *Value) UnmarshalJSON(text []byte) error {
 		}
 	}
 	keys, elements := variant.Element{Type: types[1]}, variant.Element{Type: types[2]}
-	switch types[0] {
-	case variant.TypeNil, variant.TypeCallable:
+	if spelt.V == nil || types[0] == variant.TypeNil {
 		v.Go = kinds[types[0]].zero
 		return nil
+	}
+	switch types[0] {
 	case variant.TypePackedByteArray:
 		data, err := hex.AppendDecode([]byte{}, []byte(strings.Trim(string(spelt.V), `"`)))
 		v.Go = data
