@@ -160,7 +160,7 @@ func TestNoTerminal(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer null.Close()
+	defer func() { _ = null.Close() }()
 	if err := start(options{}, nil, null, null); err == nil || !strings.Contains(err.Error(), "terminal") {
 		t.Errorf("got %v", err)
 	}
