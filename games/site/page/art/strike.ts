@@ -8,7 +8,7 @@ type Pen = CanvasRenderingContext2D;
 /** The picture is this much of the scene, at least. The origin is on the ground, in the middle. */
 const view = { width: 480, height: 230 };
 const gunHeight = -84;
-const terrorist = { way: 1, shirt: "#b84a2c", trousers: "#6d6240", hat: "#d2362c", face: "#d9a078", gun: Item.ak47 };
+const terrorist = { way: 1, shirt: "#b84a2c", trousers: "#6d6240", hat: "#d2362c", face: "#d9a078", gun: Item.ak47 as number };
 const counter = { way: -1, shirt: "#35588f", trousers: "#283a5c", hat: "#2c4268", face: "#8fd8ff", gun: Item.m4a1 };
 
 function box(pen: Pen, color: string | CanvasGradient, x: number, y: number, width: number, height: number): void {

@@ -1,4 +1,5 @@
 import { clamp, noise, tau } from "../kit/paint";
+import { sun } from "./art/light";
 import { Layer } from "./art/textures";
 import { across, add, cross, distance, type Pose, scale, sub, unit, type V } from "./gl/math";
 import { type Paint, paint, Shape } from "./gl/shape";
@@ -44,6 +45,19 @@ export class Effects {
   /** A square that lies on a surface, in this frame. */
   patch(layer: number, at: V, normal: V, radius: number, color: Paint): void {
     this.square(layer, add(at, normal, 0.02), ...across(normal), radius, color);
+  }
+
+  /** The soft shadow of someone who stands in the sun, in this frame. */
+  shadow(feet: V, strength: number): void {
+    const away = scale([sun[0], 0, sun[2]], -2.8 / sun[1]);
+    const width = unit(cross(away, [0, 1, 0]));
+    this.sprites.layer = Layer.puff;
+    this.sprites.quad(
+      add(add(add(feet, [0, 0.015, 0]), away, -0.17), width, -0.5),
+      width,
+      away,
+      faded([0.1, 0.12, 0.2, 1], 0.6 * strength),
+    );
   }
 
   private square(layer: number, at: V, right: V, up: V, radius: number, color: Paint): void {

@@ -31,7 +31,7 @@ async function run(renderer: Renderer): Promise<void> {
   const shop = new Shop(client, manual, pilot, sound);
   const board = new Board(client);
   const radar = new Radar(client, manual);
-  const pace = new Pace(renderer.software ? 0.5 : devicePixelRatio);
+  const pace = new Pace(renderer.software);
 
   addEventListener("click", () => sound.wake());
   client.on("status", (status) => status === "closed" && pilot.release());

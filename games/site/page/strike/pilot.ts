@@ -103,7 +103,7 @@ export class Pilot {
 
   update({ match, alive, own, seat }: Moment, dt: number): void {
     // The input overwrites the yaw that a respawn sets, so the page has to notice the respawn and turn by itself.
-    const life = `${alive} ${match.Round} ${match.Phase === Phase.warmUp}`;
+    const life = `${alive} ${seat.Side} ${match.Round} ${match.Phase === Phase.warmUp}`;
     if (life !== this.life && alive) [this.yaw, this.pitch, this.scoped] = [seat.Side === Side.t ? 0 : Math.PI, 0, false];
     this.life = life;
     const { Holding, Reloading } = own.state.Body;

@@ -182,6 +182,7 @@ export class Scene {
     if (body.HasBomb) renderer.model(weapon(bomb).shape, [body.Working ? held : back], lit);
     const ground = this.groundBelow(figure.at);
     effects.patch(Layer.glow, ground, up, 0.72, [0, 0, 0, 0.6]);
+    if (!body.Dead && ground[1] === 0) effects.shadow(ground, 0.65 * lit);
     if (body.Dead) effects.patch(Layer.puff, ground, up, 0.6 * figure.fallen, paint(0x4a0606, 0.85));
   }
 

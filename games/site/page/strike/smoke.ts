@@ -39,9 +39,9 @@ export function drawClouds(effects: Effects, eye: Pose, clouds: Cloud[], clock: 
   for (const cloud of clouds.toSorted((a, b) => far(b) - far(a))) {
     const { grown, opacity } = stateOf(cloud, clock);
     const [base, wide, high] = [vec(cloud.Pos), radius * grown, height * grown];
+    for (const spread of [1.7, 1.5, 1.35]) effects.patch(Layer.puff, base, [0, 1, 0], spread * wide, faded(grey, opacity));
     effects.sprites.layer = Layer.plain;
-    // It reaches down to the floor even from a crate.
-    const profile = pairs([-base[1], wide, high, wide, high + 0.2, 0]);
+    const profile = pairs([0, wide, high, wide, high + 0.2, 0]);
     effects.sprites.lathe(base, [0, 1, 0], profile, faded(grey, opacity ** 3), 16);
 
     const puffs: { at: V; i: number }[] = [];

@@ -50,7 +50,8 @@ export class Light {
         const enters = Math.max(Math.min(x0, x1), Math.min(z0, z1), 0);
         const leaves = Math.min(Math.max(x0, x1), Math.max(z0, z1));
         const at = 4 * (row * lightSize + column);
-        if (enters <= leaves) pixels[at] = Math.max(pixels[at] ?? 0, ((Max.Y - enters) / shadowCeiling) * 255);
+        // Leaving out the rim of its sunny faces keeps a dark line from inner corners.
+        if (enters <= leaves && leaves > 0.12) pixels[at] = Math.max(pixels[at] ?? 0, ((Max.Y - enters) / shadowCeiling) * 255);
         const depth = Math.min(leaves - enters, Max.Y - enters) / (0.1 + 0.04 * enters);
         pixels[at + 2] = Math.min(pixels[at + 2] ?? 0, 255 * (0.5 - depth));
         const dx = Math.max(Min.X - x, x - Max.X, 0);

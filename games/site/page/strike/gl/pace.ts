@@ -1,6 +1,5 @@
 import { clamp } from "../../kit/paint";
 
-const fewestPixels = 400 * 225;
 /** Frames slower than the first, in milliseconds, lower the resolution. Ones quicker than the second raise it. */
 const [slow, quick] = [24, 17.5];
 
@@ -11,7 +10,14 @@ export class Pace {
   private judged = this.last;
   private mayRise = 0;
 
-  constructor(private density: number) {}
+  private density: number;
+  private readonly fewestPixels: number;
+
+  constructor(software: boolean) {
+    this.density = software ? 0.5 : devicePixelRatio;
+    // A real chip may be slow only because the screen is held to 30 frames a second, so it keeps a fair picture.
+    this.fewestPixels = software ? 400 * 225 : 854 * 480;
+  }
 
   /** Call it once in each frame. It returns pixels for each CSS pixel. */
   next(automatic: boolean): number {
@@ -28,7 +34,7 @@ export class Pace {
       this.judged = now;
     }
     const most = Math.min(devicePixelRatio, 2);
-    this.density = clamp(this.density, Math.sqrt(fewestPixels / (innerWidth * innerHeight || 1)), most);
+    this.density = clamp(this.density, Math.sqrt(this.fewestPixels / (innerWidth * innerHeight || 1)), most);
     return automatic ? this.density : most;
   }
 }

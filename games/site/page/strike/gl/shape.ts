@@ -90,7 +90,8 @@ export class Shape {
   /** Gives an outline in X and Y a width and bevelled edges. All of the outline must be in sight of its middle. */
   slab(outline: Point[], width: number, color: Paint, z = 0): void {
     const middle = outline.reduce<V>((sum, [x, y]) => add(sum, [x, y, 0], 1 / outline.length), [0, 0, z]);
-    const bevel = width * 0.2;
+    const extent = (axis: 0 | 1): number => 2 * Math.max(...outline.map((point) => point[axis] - middle[axis]));
+    const bevel = 0.2 * Math.min(width, extent(0), extent(1));
     const inset = (value: number, centre: number): number =>
       value + Math.sign(centre - value) * Math.min(bevel, Math.abs(centre - value) / 2);
     const rim = ([x, y]: Point, side: number): V => [x, y, z + side * (width / 2 - bevel)];
