@@ -104,7 +104,7 @@ func buildSchema(name string, args []codec) (codec, error) {
 		return c, nil
 	}
 	if width := map[string]int{"array_of": 1, "dictionary": 2}[name]; width > 0 {
-		parts := append([]codec{variantCodec, variantCodec}[:width], scalars["uint16"])
+		parts := []codec{variantCodec, variantCodec, scalars["uint16"]}[2-width:]
 		if copy(parts, args) < len(args) || !parts[width].integer {
 			return codec{}, fmt.Errorf("%s takes at most %d schemas, of which the last is an integer for its size", name, width+1)
 		}

@@ -8,7 +8,6 @@
 package authority
 
 import (
-	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -81,7 +80,7 @@ func Attach(server *godot.Server, room *host.Room, options Options) (*netfox.Ser
 			return fmt.Sprintf("godot:%d:%.10s", id, rand.Text()), nil
 		}
 	}
-	server.OnJoin(g.join)
+	server.OnJoin(func(id godot.PeerID) { g.join(id) })
 	server.OnLeave(g.leave)
 	fox.OnSync(func(from godot.PeerID) { g.post(from, message{kind: synced}) })
 	fox.Guard(g.takeRelayed)
@@ -109,16 +108,12 @@ func (g *gateway) takeRelayed(c netfox.Command) error {
 		return nil
 	}
 	m := message{kind: forPlayer, id: c.ID, payload: append([]byte{}, c.Payload...)}
-	switch {
-	case c.To > godot.ServerID:
-		if m.player = g.playerOf(c.To); m.player != "" {
-			g.post(c.From, m)
-		}
-	case c.To >= -godot.ServerID:
+	if c.To >= -godot.ServerID {
+		m.to = max(c.To, godot.Everyone)
 		g.post(c.From, m)
-	default: // the engine has no "all but one", so only Godot peers are reached
-		for _, id := range g.godot.Peers() {
-			if m.player = g.playerOf(id); m.player != "" && id != c.From && id != -c.To {
+	} else { // the engine has no "all but one", so only Godot peers are reached
+		for _, m.to = range g.godot.Peers() {
+			if m.to != c.From && m.to != -c.To {
 				g.post(c.From, m)
 			}
 		}
@@ -137,5 +132,3 @@ func (g *gateway) playerOf(id godot.PeerID) string {
 	}
 	return ""
 }
-
-func firstCommand(options Options) int { return int(cmp.Or(options.FirstCommand, 10)) }

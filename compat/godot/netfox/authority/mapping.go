@@ -74,7 +74,7 @@ func newMapping(game *tickwire.Game, options Options) (*mapping, error) {
 		}
 	}
 	for _, cmd := range game.Commands() {
-		id := firstCommand(options) + int(cmd.ID())
+		id := int(cmp.Or(options.FirstCommand, 10)) + int(cmd.ID())
 		if id > math.MaxUint8 || m.ids.Has(uint8(id)) {
 			mistakes = append(mistakes, fmt.Errorf("the game's command %d would be netfox's %d, which is not free; change FirstCommand, or the command's id", cmd.ID(), id))
 		}

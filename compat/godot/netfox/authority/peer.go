@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -28,23 +29,30 @@ type peer struct {
 	player  string // under the gateway's lock
 	inbox   chan message
 	waiting atomic.Int64
+	// held has the game's commands, in order, behind one for a peer who has joined Godot's game and not yet the room.
+	held []message
 	// left is done once the peer has gone, after which its id may be another's.
 	left   context.Context
 	cancel context.CancelFunc
 }
 
-func (g *gateway) join(id godot.PeerID) {
+// join starts a peer's goroutine, unless it has one or has gone. A guard may hear from a peer before OnJoin has run.
+func (g *gateway) join(id godot.PeerID) *peer {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.peers[id] != nil || !slices.Contains(g.godot.Peers(), id) {
+		return g.peers[id]
+	}
 	p := &peer{gateway: g, id: id, inbox: make(chan message, maxWaiting)}
 	p.left, p.cancel = context.WithCancel(context.Background())
-	g.mu.Lock()
 	g.peers[id] = p
-	g.mu.Unlock()
 	go func() {
 		if err := p.run(); err != nil && p.left.Err() == nil {
 			p.warn("disconnected a netfox peer", err)
 			g.godot.Kick(id, err)
 		}
 	}()
+	return p
 }
 
 func (g *gateway) leave(id godot.PeerID, _ error) {
@@ -64,7 +72,9 @@ func (g *gateway) post(from godot.PeerID, m message) {
 	p := g.peers[from]
 	g.mu.RUnlock()
 	if p == nil {
-		return
+		if p = g.join(from); p == nil {
+			return
+		}
 	}
 	m.at = g.fox.Time()
 	if p.waiting.Add(m.size()) <= maxWaitingBytes {
@@ -116,8 +126,29 @@ func (p *peer) run() (err error) {
 }
 
 func (p *peer) take(s *session, m message) error {
+	if m.kind != synced && s.commands[m.id] != nil {
+		p.held = append(p.held, m)
+		return p.release(s)
+	}
 	p.waiting.Add(-m.size())
 	return s.hear(m, p.gateway.fox.Time())
+}
+
+func (p *peer) release(s *session) (err error) {
+	for g := p.gateway; len(p.held) > 0 && err == nil; p.held = p.held[1:] {
+		m, present := p.held[0], true
+		if m.to != godot.Everyone {
+			m.player = g.playerOf(m.to)
+			if _, present = g.godot.Peer(m.to); present && m.player == "" {
+				return nil
+			}
+		}
+		p.waiting.Add(-p.held[0].size())
+		if p.held[0] = (message{}); present {
+			err = s.hear(m, g.fox.Time())
+		}
+	}
+	return err
 }
 
 // catchUp polls after taking what has come, since the poll may ask for an input that is among it.
@@ -126,6 +157,9 @@ func (p *peer) catchUp(s *session, last bool) error {
 		if err := p.take(s, <-p.inbox); err != nil {
 			return err
 		}
+	}
+	if err := p.release(s); err != nil {
+		return err
 	}
 	s.playing = s.playing && !last
 	return s.poll(p.gateway.fox.Time)

@@ -27,8 +27,10 @@ type message struct {
 	kind    messageKind
 	id      uint8
 	payload []byte
-	player  string  // whom it is for, or "" for all others
-	at      float64 // in seconds
+	// One forPlayer is for a peer, or else a player, or with neither for all others.
+	to     godot.PeerID
+	player string
+	at     float64 // in seconds
 }
 
 type messageKind uint8
@@ -39,7 +41,8 @@ const (
 	synced
 )
 
-func (m message) size() int64 { return int64(len(m.payload) + len(m.player)) }
+// size is about what a message holds in memory.
+func (m message) size() int64 { return int64(len(m.payload) + len(m.player) + 128) }
 
 // mustArrive reports whether to lose a message is to break a promise.
 func (m *mapping) mustArrive(msg message) bool {

@@ -129,8 +129,8 @@ func (r *rig) play(t *testing.T, d time.Duration) (wrong int) {
 	if got := r.model.right + r.model.wrong; float64(got) < d.Seconds()*rate*0.6 {
 		t.Fatalf("only %d states came in %v", got, d)
 	}
-	if len(r.warnings) > 0 || r.Network.Err() != nil {
-		t.Fatal(r.warnings, r.Network.Err())
+	if len(r.warnings) > 0 || r.Err() != nil {
+		t.Fatal(r.warnings, r.Err())
 	}
 	return r.model.wrong
 }

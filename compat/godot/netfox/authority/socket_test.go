@@ -143,7 +143,14 @@ func TestGodotAndNativePlayersShareARoom(t *testing.T) {
 	defer func() { _ = engine.Close() }()
 	server := godot.NewServer(godot.Options{Logger: quiet})
 	defer func() { _ = server.Close() }()
-	_, err = Attach(server, engine.Room("arena"), a.options(""))
+	options, seatWebSockets := a.options(""), make(chan struct{})
+	options.Player = func(peer godot.PeerID, info godot.PeerInfo) (string, error) {
+		if info.WebSocket {
+			<-seatWebSockets
+		}
+		return fmt.Sprintf("godot:%d:", peer), nil
+	}
+	_, err = Attach(server, engine.Room("arena"), options)
 	must(t, err)
 	must(t, server.Listen("127.0.0.1:0"))
 
@@ -168,23 +175,27 @@ func TestGodotAndNativePlayersShareARoom(t *testing.T) {
 		}
 	}
 
+	say := func(from *remote, to godot.PeerID, id byte, text string) {
+		must(t, from.SendBytes(to, append([]byte{0, 'N', 'F', id}, text...), godot.Reliable, 0))
+	}
 	far, near := connect(t, worsen(t, server.Addr()), true), connect(t, "ws://"+server.Addr(), false)
+	await("the peers to meet", func() bool { return len(far.Peers()) == 2 })
+	say(far, near.ID(), 10, "welcome")
+	say(far, godot.ServerID, 10, "next")
+	time.AfterFunc(200*time.Millisecond, func() { close(seatWebSockets) })
+	await("a command sent before its receiver had a seat", near.has(fmt.Sprint(far.ID(), " 10 welcome")))
+	await("the one behind it", far.has("1 10 NEXT"))
 	for _, r := range []*remote{far, near} {
 		await("half a second of states that equal the prediction", r.is(func() bool { return r.streak >= rate/2 }))
 		await("the native player's node", r.is(func() bool { return len(r.nodes) == 4 && r.labelled(native.PlayerID()) != nil }))
 	}
 	await("the Godot players' bodies", func() bool { return a.bodies.Len(native.World()) == 3 })
 
-	say := func(from *remote, to godot.PeerID, id byte, text string) {
-		must(t, from.SendBytes(to, append([]byte{0, 'N', 'F', id}, text...), godot.Reliable, 0))
-	}
-	say(far, godot.ServerID, 10, "hello")
-	await("the game's handler", far.has("1 10 HELLO"))
 	say(far, near.ID(), 3, "forged time")
 	say(far, near.ID(), 10, "rude")
 	say(far, near.ID(), 10, "psst")
 	await("a relayed command, under its sender", near.has(fmt.Sprint(far.ID(), " 10 psst")))
-	if !near.is(func() bool { return len(near.heard) == 1 })() {
+	if !near.is(func() bool { return len(near.heard) == 2 })() {
 		t.Error("what was refused came too")
 	}
 	say(near, godot.Everyone, 10, "all")
