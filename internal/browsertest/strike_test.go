@@ -105,6 +105,7 @@ func TestStrikeIsJoinedAndAPlayerBuysMovesAndHits(t *testing.T) {
 		mouse("mouseMoved", "none")
 	})
 
+	b.eval(`new MutationObserver(() => { window.marked = true }).observe(document.querySelector("#hit"), {attributeFilter: ["hidden"]})`)
 	until("a hit", func(d duel) bool {
 		// Both are in an open yard, with the target in the line of fire.
 		hit := d.targetSeat.Health < 100
@@ -116,5 +117,5 @@ func TestStrikeIsJoinedAndAPlayerBuysMovesAndHits(t *testing.T) {
 			click()
 		}
 	})
-	b.await(`Number(document.querySelector("#loaded").textContent) < 30`, "true")
+	b.await("window.marked", "true")
 }

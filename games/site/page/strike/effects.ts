@@ -126,8 +126,8 @@ export class Effects {
     this.emit(14, () => ({ at, velocity: rising(2), color: paint(0x3a332e, 1), size: 1.2, growth: 0.9, life: 4.5 }));
     this.emit(14, (i) => ({
       at,
-      velocity: rising(3.5),
-      color: paint(i % 2 ? 0xff7a20 : 0xffc050, 0.5),
+      velocity: rising(4.5),
+      color: paint([0xb8380c, 0xff7a20, 0xffc860][i % 3] ?? 0, 0.85),
       size: 1.2,
       growth: 1.6,
       life: 1.5,

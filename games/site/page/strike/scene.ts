@@ -61,7 +61,8 @@ export class Scene {
     if (shot.Item > Item.awp) return;
     const line = this.client.call("trace", { Shooter: shooter.id, Shot: shot });
     const [to, normal] = [vec(line.To), vec(line.Normal)];
-    if (shot.Hit && line.Body) this.effects.blood(to);
+    // Blood from the body that the eye is in would fill the screen.
+    if (shot.Hit && line.Body && distance(to, this.lens.pose.at) > 1) this.effects.blood(to);
     else if (!line.Body && this.isSurface(to)) this.effects.impact(to, normal);
     // A hidden tab hears of shots and draws none.
     if (isGun(shot.Item)) figure.shots = [...figure.shots.slice(-2), line];

@@ -1,6 +1,6 @@
 import { noise, tau } from "../../kit/paint";
 import type { Manual } from "../game";
-import { add, cross, scale, type V, vec } from "../gl/math";
+import { add, cross, distance, scale, type V, vec } from "../gl/math";
 import { type Paint, type Point, paint, pairs, Shape } from "../gl/shape";
 import { type Block, Material } from "../terms";
 import { Layer } from "./textures";
@@ -19,6 +19,7 @@ export class Arena {
   readonly painted = new Shape();
   /** What is round, and so drawn as a model. */
   readonly ornaments = new Shape();
+  private readonly decorated: V[] = [];
 
   constructor(private readonly manual: Manual) {
     manual.Blocks.forEach((block, i) => {
@@ -57,6 +58,9 @@ export class Arena {
       for (let i = 0; i < count; i++) {
         const at = add(middle, along, ((i + 0.5) / count - 0.5) * width);
         if (!this.isOpen(add(at, along, -0.8), normal) || !this.isOpen(add(at, along, 0.8), normal)) continue;
+        // Blocks that overlap share a face, and each would decorate it.
+        if (this.decorated.some((other) => distance(other, at) < 2.2)) continue;
+        this.decorated.push(at);
         if (!building && width < 12) this.signpost(at, normal);
         else if (i % 3 === 1) this.decal(Layer.door, add(at, up, 1.15), normal, 1.5, 2.3, white);
         else if (building && i === 0) this.signpost(at, normal, true);
@@ -116,7 +120,7 @@ export class Arena {
   private town(edge: number): void {
     const { solid, ornaments } = this;
     for (let i = 0; i < 40; i++) {
-      const [along, out] = [((i >> 2) / 9 - 0.5) * 2.5 * edge, (i % 2 ? 1 : -1) * (edge + 7 + 5 * noise(i, 1))];
+      const [along, out] = [((i >> 2) / 9 - 0.5) * 2.5 * edge, (i % 2 ? 1 : -1) * (edge + 8.5 + 5 * noise(i, 1))];
       const [x, z] = i & 2 ? [along, out] : [out, along];
       const tower = i % 13 === 3;
       const [half, height] = tower ? [1.3, 15] : [2.2 + noise(i, 2), 6 + 3 * Math.floor(2.3 * noise(i, 3) ** 2)];

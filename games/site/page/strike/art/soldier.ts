@@ -34,7 +34,7 @@ function build(side: number, rifle: boolean): Shape {
   s.ball([0, 1, 0], [0.18, 0.17, 0.25], o.trousers);
   s.ball([0, 1.3, 0], [0.18, 0.33, 0.28], o.shirt);
   s.brick([0, 1.3, 0], [0.39, 0.44, 0.43], o.vest);
-  s.brick([0, 1.04, 0], [0.35, 0.07, 0.44], boot);
+  s.ball([0, 1.05, 0], [0.195, 0.06, 0.262], boot);
   for (const z of [-0.12, 0, 0.12]) s.brick([0.21, 1.2, z], [0.08, 0.17, 0.1], o.pouch);
   s.brick([-0.2, 1.4, 0], [0.03, 0.08, 0.26], o.band);
   s.limb([0, 1.52, 0], [0.01, 1.66, 0], 0.1, 0.08, side === Side.t ? o.band : o.mask);
