@@ -61,7 +61,7 @@ func godotServeCommand() *cobra.Command {
 	flags.Var(cli.Count(&limits.MaxPerAddress, 1), "max-per-address", "the most peers from one address (default 64, with loopback exempt)")
 	flags.Var(cli.Count(&limits.MaxPending, 1), "max-pending", "the most TCP connections that are not yet WebSockets (default 1024)")
 	flags.Var(cli.Duration(&limits.JoinTimeout, time.Millisecond, 0), "join-timeout", "how long a WebSocket's handshake may take (default 3s)")
-	flags.Var(cli.Duration(&limits.AckTimeout, time.Second, time.Hour), "ack-timeout", "how long an ENet peer may be silent (default 10s)")
+	flags.Var(cli.Duration(&limits.AckTimeout, time.Second, time.Minute), "ack-timeout", "how long an ENet peer may be silent, up to 1m (default 10s)")
 	flags.Var(cli.Count(&limits.MaxMessage, 1), "max-message", "the most bytes in a packet (default 1 MiB)")
 	flags.Var(cli.Count(&limits.MaxRate, 1), "max-rate", "the most packets a second from one peer, counting each relayed copy and KiB (default 20000)")
 	flags.Var(cli.Count(&limits.MaxQueue, 1), "max-queue", "the most bytes waiting for one peer (default 4 MiB, or four packets)")

@@ -32,7 +32,8 @@ func TestGodotServeRelaysForBots(t *testing.T) {
 
 func TestGodotUsage(t *testing.T) {
 	for _, line := range []string{"", "play", "serve --addr 7000", "serve --godot 2", "serve --tickrate 0", "serve --netfox new",
-		"serve --netfox-ids 1,2", "serve --netfox-ids 1,1,2,3,4,5,6,7,8,9", "serve --max-queue 10", "bots --count 1", "bots --to me"} {
+		"serve --netfox-ids 1,2", "serve --netfox-ids 1,1,2,3,4,5,6,7,8,9", "serve --max-queue 10", "serve --ack-timeout 5m",
+		"bots --count 1", "bots --to me"} {
 		start(t, "godot "+line).exits(2)
 	}
 }

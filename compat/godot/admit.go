@@ -65,7 +65,7 @@ func (s *Server) connect(l link, addr netip.AddrPort, webSocket bool, id PeerID)
 	if err := s.refused(addr, cmp.Or(s.refusal(addr), s.idRefusal(id))); err != nil {
 		return nil, err
 	}
-	p := &peer{conn: conn{link: l, codec: s.codec, webSocket: webSocket}, id: id, addr: addr}
+	p := &peer{conn: conn{link: l, codec: s.codec, webSocket: webSocket}, id: id, addr: addr, rejoined: s.departed.recent(id)}
 	s.peers[id] = p
 	s.perAddress[network(addr)]++
 	switch {
@@ -120,6 +120,7 @@ func (s *Server) remove(p *peer, reason error) {
 		s.release(p)
 		return
 	}
+	s.departed.note(p.id)
 	s.present = slices.DeleteFunc(s.present, func(other *peer) bool { return other == p })
 	if !s.options.NoRelay && !s.closed {
 		for _, other := range s.present {

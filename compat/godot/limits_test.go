@@ -48,6 +48,18 @@ func TestRateCountsCopies(t *testing.T) {
 	})
 }
 
+func TestABroadcastBeyondTheRateIsNotCopied(t *testing.T) {
+	withRig(t, Options{Limits: Limits{MaxRate: 5}}, func(r *rig) {
+		a, b, _ := r.trio()
+		large := "0703 00000000 03" + strings.Repeat("aa", 5<<10)
+		a.says("u1:" + large)
+		r.warned("MaxRate")
+		a.says(large)
+		b.got("0702 02000000")
+		r.saw("leave 2 over a limit: MaxRate")
+	})
+}
+
 func TestPathCacheIsBounded(t *testing.T) {
 	withRig(t, Options{Limits: Limits{MaxPathCache: 150}}, func(r *rig) {
 		a := r.join(2)

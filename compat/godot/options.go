@@ -48,7 +48,8 @@ type Limits struct {
 	MaxPending int
 	// JoinTimeout is for a WebSocket's handshake, and for authentication. The default is Godot's 3 s.
 	JoinTimeout time.Duration
-	// AckTimeout is how long an ENet peer may acknowledge nothing, as while it loads a scene. The default is 10 s.
+	// AckTimeout is how long an ENet peer may acknowledge nothing, as while it loads a scene. The default is 10 s,
+	// and the most a minute.
 	AckTimeout time.Duration
 	// MaxMessage is the size of a packet in bytes. The default is 1 MiB, and the most 16 MiB.
 	MaxMessage int
@@ -87,6 +88,9 @@ func (l Limits) check() error {
 	}
 	if l.MaxMessage > largestMessage {
 		return errors.New("MaxMessage may be at most 16 MiB")
+	}
+	if l.AckTimeout > time.Minute {
+		return errors.New("AckTimeout may be at most a minute")
 	}
 	if min(l.MaxQueue, l.MaxBacklog) < 2*l.MaxMessage {
 		return errors.New("MaxQueue and MaxBacklog must be at least twice MaxMessage")

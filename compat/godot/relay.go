@@ -61,7 +61,10 @@ func (s *Server) route(p *peer, l lane, message []byte) error {
 		if !s.guardsAllow(p, to, l, &packet) {
 			return nil
 		}
-		copies, err := s.relay(p, l, f, now)
+		if p.rejoined && (packet.Kind == wire.Call || packet.Kind == wire.Set) {
+			f.Packet = s.inFull(packet)
+		}
+		copies, err := s.relay(p, l, f, now, weight)
 		if p.rate.level += weight * float64(max(copies-1, 0)); err != nil {
 			return err
 		}
@@ -80,7 +83,7 @@ func (s *Server) route(p *peer, l lane, message []byte) error {
 }
 
 // relay forwards a frame in the lane that it came in.
-func (s *Server) relay(from *peer, l lane, f wire.Frame, now time.Time) (copies int, err error) {
+func (s *Server) relay(from *peer, l lane, f wire.Frame, now time.Time, weight float64) (copies int, err error) {
 	// A sender that has just filled half a queue is the one to go when that queue is nearly full, and not its reader.
 	queue := s.limits.MaxQueue
 	flooding := from.bulk.drain(now, float64(queue)/16) > float64(queue)/2
@@ -94,6 +97,10 @@ func (s *Server) relay(from *peer, l lane, f wire.Frame, now time.Time) (copies 
 	}
 	if from.gone.Load() {
 		return 0, nil
+	}
+	// Copies are afforded before they are made, or one large broadcast could use up the memory that all peers share.
+	if extra := len(targets) - 2; extra > 0 && from.rate.level+weight*float64(extra) > 2*float64(s.limits.MaxRate) {
+		return 0, errRate
 	}
 	for _, p := range targets {
 		switch {

@@ -142,6 +142,19 @@ func TestGuardsSeeWhatIsRelayed(t *testing.T) {
 	})
 }
 
+func TestAnIDThatComesBackCannotUseItsOldPathCache(t *testing.T) {
+	withRig(t, Options{}, func(r *rig) {
+		a, b, _ := r.trio()
+		a.says("0703 03000000 01" + anySum + "05000000 'Clock'")
+		r.Kick(2, nil)
+		r.saw("leave 2 " + ErrClosed.Error())
+		a = r.join(2)
+		b.sent.take()
+		a.says("01"+anySum+"05000000 'Toy'", "u1:0703 03000000 00 05 01 01 0240", "0703 03000000 80 05 01 aabb", "0703 03000000 00 05 01 00 aabb")
+		b.got("u1:0703 02000000 20 09000080 01 01 0240 'Toy'", "0703 02000000 a0 08000080 01 aabb 'Toy'", "0703 02000000 a0 06000080 01 'Toy'")
+	})
+}
+
 func TestGodot3CannotForge(t *testing.T) {
 	withRig(t, Options{Version: Godot3}, func(r *rig) {
 		a, b, _ := r.trio()

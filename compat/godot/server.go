@@ -26,6 +26,7 @@ type Server struct {
 	present    []*peer
 	pending    int
 	perAddress map[netip.Prefix]int
+	departed   departures
 	closed     bool
 	// webSockets counts their goroutines.
 	webSockets sync.WaitGroup
@@ -39,6 +40,8 @@ type peer struct {
 	confirmer confirmer
 	mailbox   mailbox
 	auth      *Auth
+	// rejoined says that other peers may still hold the path cache of an earlier peer with this id.
+	rejoined bool
 	// These change under the server's lock, but for failing.
 	admitted, gone, failing atomic.Bool
 	approved                bool

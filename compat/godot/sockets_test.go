@@ -123,6 +123,7 @@ func TestBadOptions(t *testing.T) {
 	for why, o := range map[string]Options{
 		"neither": {Version: 5}, "no authentication": {Version: Godot3, Authenticate: password},
 		"negative": {Limits: Limits{MaxRate: -1}}, "twice MaxMessage": {Limits: Limits{MaxQueue: 10}},
+		"AckTimeout": {Limits: Limits{AckTimeout: time.Hour}},
 	} {
 		s := NewServer(o)
 		if err := errors.Join(s.Listen("127.0.0.1:0"), s.Close()); err == nil || !strings.Contains(err.Error(), why) {
