@@ -302,3 +302,20 @@ func BenchmarkRelay(b *testing.B) {
 		})
 	}
 }
+
+// 500 clients that each send one peer 30 messages a second, at a round trip of 40 ms.
+func TestManySmallMessagesKeepUp(t *testing.T) {
+	n := newNetwork(t, 1, testConfig())
+	n.delay = 20 * ms
+	n.connect()
+	const rounds, each = 100, 150
+	for range rounds {
+		for i := range each {
+			n.send(n.server.peer, 0, Reliable, numbered(i, 70))
+		}
+		n.run(10 * ms)
+	}
+	if n.run(n.delay); len(n.client.messages) != rounds*each {
+		t.Fatalf("%d of %d have come", len(n.client.messages), rounds*each)
+	}
+}

@@ -15,7 +15,7 @@ type sender struct {
 	flying list // sent and not acknowledged, by the time of the last transmission
 
 	queued   int // the cost of all three
-	inFlight int // the cost of flying
+	inFlight int // the bytes of flying, as they are on the wire
 	group    uint16
 
 	serial      uint64
@@ -163,7 +163,7 @@ func (p *Peer) next(now time.Duration) (k *packet, from *list) {
 
 func (p *Peer) windowAdmits(k *packet) bool {
 	return k.Flags&wire.WantsAck == 0 ||
-		p.inFlight+cost(&k.Command) <= p.window && p.channel(k.Channel).unacked.len() < maxSpan
+		p.inFlight+k.Size() <= p.window && p.channel(k.Channel).unacked.len() < maxSpan
 }
 
 func (p *Peer) markSent(now time.Duration, k *packet, from *list) {
@@ -180,7 +180,7 @@ func (p *Peer) markSent(now time.Duration, k *packet, from *list) {
 	}
 	if from == &p.queue {
 		k.firstAt = now
-		p.inFlight += cost(&k.Command)
+		p.inFlight += k.Size()
 		p.channel(k.Channel).unacked.push(k)
 	}
 	p.serial++
@@ -237,7 +237,7 @@ func (p *Peer) retire(now time.Duration, ch *channel, i int) {
 		ch.unacked.pop()
 	}
 	p.flying.remove(k)
-	p.inFlight -= cost(&k.Command)
+	p.inFlight -= k.Size()
 	p.discard(k)
 	p.ackedAt, p.backoff = now, 0
 	p.wake()
