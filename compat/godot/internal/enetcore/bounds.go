@@ -52,3 +52,7 @@ const (
 // maxHeld bounds a peer's early arrivals and partial messages. The reliable message that is next
 // in line may go over it by its own length, so that progress is always possible.
 func (h *Host) maxHeld() int { return max(2*h.config.MaxMessage, minHeld) }
+
+// maxPieces bounds those of an unreliable message, since each is sorted in among the rest. It is
+// enough for the longest message at the smallest MTU.
+func (h *Host) maxPieces() int { return max(h.config.MaxMessage/512+1, 256) }

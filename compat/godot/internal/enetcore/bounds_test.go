@@ -98,7 +98,7 @@ func TestWhatIsHeldIsBoundedAndNeverBlocksTheNextInLine(t *testing.T) {
 			return wire.Command{Kind: wire.Unreliable, Channel: 1, Seq: 1, Sub: uint16(i)}
 		},
 		"many partials": func(i int) wire.Command { return piece(wire.UnreliableFragment, 1, uint16(1+i), 0, 60, 1000) },
-		"tiny pieces":   func(i int) wire.Command { return piece(wire.UnreliableFragment, 1, 1, i, 60000, 1) },
+		"tiny pieces":   func(i int) wire.Command { return piece(wire.UnreliableFragment, 1, uint16(1+i/255), i%255, 256, 1) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			n, most := connectedNetwork(t, testConfig()), 0
@@ -279,4 +279,18 @@ func FuzzReceive(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAMessageOfTooManyPiecesIsNotHeld(t *testing.T) {
+	n := connectedNetwork(t, testConfig())
+	most := n.server.maxPieces()
+	if n.inject(piece(wire.UnreliableFragment, 1, 1, 0, most+1, 1)); n.server.peer.held != 0 || len(n.server.warnings) != 1 {
+		t.Fatalf("%d bytes are held, with the warnings %v", n.server.peer.held, n.server.warnings)
+	}
+	for i := range most {
+		n.inject(piece(wire.UnreliableFragment, 1, 1, most-1-i, most, 1))
+	}
+	if len(n.server.messages) != 1 {
+		t.Fatalf("%d messages came of %d pieces", len(n.server.messages), most)
+	}
 }

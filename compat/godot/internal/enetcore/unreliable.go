@@ -68,6 +68,9 @@ func (p *Peer) receivePiece(now time.Duration, c *wire.Command) error {
 	if uint64(c.Total) > uint64(p.host.config.MaxMessage) {
 		return p.host.tooLarge(uint64(c.Total))
 	}
+	if uint64(c.Count) > uint64(p.host.maxPieces()) {
+		return errPieces
+	}
 	for i := len(p.partials) - 1; i >= 0; i-- {
 		if m := p.partials[i]; now-m.since > partialLife || p.stale(&m.pieces[0].Command) {
 			p.dropPartial(i)
