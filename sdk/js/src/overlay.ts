@@ -10,10 +10,10 @@ const rateSamples = 4;
 const transports = { webtransport: "WebTransport", websocket: "WebSocket" };
 
 /**
- * Adds the panel to the top right of the page, and returns a function that removes it. It starts folded on a small
+ * Adds the panel to the top right of the page, and returns a function that removes it. By default it starts folded only on a small
  * screen. Its controls start at their defaults, and change the client only once they are used.
  */
-export function overlay<G extends GameTypes>(client: Client<G>): Remove {
+export function overlay<G extends GameTypes>(client: Client<G>, { folded }: { folded?: boolean | undefined } = {}): Remove {
   const title = element("b");
   const headline = element("span");
   const gauges = {
@@ -29,7 +29,7 @@ export function overlay<G extends GameTypes>(client: Client<G>): Remove {
     element("dl", ...Object.values(gauges).map((gauge) => gauge.row)),
     controls(client),
   );
-  panel.open = !matchMedia("(max-width: 700px), (max-height: 500px)").matches;
+  panel.open = !(folded ?? matchMedia("(max-width: 700px), (max-height: 500px)").matches);
   keepFocus(panel);
 
   const recent: { at: number; stats: Stats }[] = [];

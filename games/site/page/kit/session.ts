@@ -12,6 +12,8 @@ interface Joining {
   waiting?: string;
   /** The properties of a room that the page hosts. */
   hosted?: Record<string, string>;
+  /** Starts the overlay folded, where it would cover the game. */
+  folded?: boolean;
 }
 
 /**
@@ -21,7 +23,7 @@ interface Joining {
  */
 export async function join<G extends GameTypes, C extends Client<G>>(
   connect: (options: JoinOptions) => Promise<C & Client<G>>,
-  { waiting = "Asking the server for a seat.", hosted }: Joining = {},
+  { waiting = "Asking the server for a seat.", hosted, folded }: Joining = {},
 ): Promise<C> {
   if (onSmallScreen()) document.querySelector(".brief")?.removeAttribute("open");
   document.body.classList.toggle("spectating", spectating);
@@ -40,7 +42,7 @@ export async function join<G extends GameTypes, C extends Client<G>>(
     showStatus();
     client.on("status", showStatus);
     client.on("refusal", toast);
-    overlay<G>(client);
+    overlay<G>(client, { folded });
     Object.assign(window, { client });
     return client;
   } catch (error) {

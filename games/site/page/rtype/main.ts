@@ -9,6 +9,7 @@ import { Sound } from "./sound";
 
 const client = await join((options) => connect<Game>({ ...options, wasm: "game.wasm" }), {
   waiting: "Building the game's Go code for the browser.",
+  folded: true,
 });
 const stage = new Stage(find("#stage", HTMLCanvasElement));
 const controls = new Controls(stage.canvas);
@@ -21,10 +22,9 @@ controls.onKey("KeyM", () => sound.toggle());
 
 let flown = false;
 
-/** The panels would hide what is coming. Whoever opens them again wants them, so this is done once. */
-function foldPanels(): void {
+/** The panel would hide what is coming. Whoever opens it again wants it, so this is done once. */
+function foldBrief(): void {
   find(".brief", HTMLDetailsElement).open = false;
-  document.querySelector("tickwire-overlay")?.shadowRoot?.querySelector("details")?.removeAttribute("open");
 }
 
 play(
@@ -34,7 +34,7 @@ play(
     const match = client.globals.state.Match;
     if (!match) return;
     const flying = Boolean(client.controlled);
-    if (flying && !flown) foldPanels();
+    if (flying && !flown) foldBrief();
     flown ||= flying;
     menu.update(match);
     document.body.classList.toggle("flying", flying && !menu.covering);

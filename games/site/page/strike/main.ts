@@ -18,9 +18,8 @@ import { Sound } from "./sound";
 async function run(renderer: Renderer): Promise<void> {
   const client = await join((options) => connect<Game>({ ...options, wasm: "game.wasm" }), {
     waiting: "Building the game's Go code for the browser.",
+    folded: true,
   });
-  // Unfolded, the overlay would cover the kill feed.
-  document.querySelector("tickwire-overlay")?.shadowRoot?.querySelector("details")?.removeAttribute("open");
   const manual = client.call("manual", {});
   const sound = new Sound();
   const pilot = new Pilot(client, renderer.canvas);
