@@ -2,6 +2,7 @@ import { drawDungeon } from "./art/dungeon";
 import { drawPlaza } from "./art/plaza";
 import { drawRtype } from "./art/rtype";
 import { drawSquiggle } from "./art/squiggle";
+import { drawStrike } from "./art/strike";
 import { drawWires } from "./art/wires";
 import { make } from "./kit/dom";
 import { everyFrame, Stage } from "./kit/stage";
@@ -14,6 +15,7 @@ const pictures: Record<string, (stage: Stage, time: number) => void> = {
   squiggle: drawSquiggle,
   dungeon: drawDungeon,
   rtype: drawRtype,
+  strike: drawStrike,
 };
 
 function animate(canvas: HTMLCanvasElement): void {
