@@ -99,3 +99,15 @@ func TestAFullQueueEndsASlowReaderOrAFlooder(t *testing.T) {
 		})
 	}
 }
+
+func TestTheLoggerCannotBeFlooded(t *testing.T) {
+	withRig(t, Options{}, func(r *rig) {
+		for i := range 1000 {
+			r.Logger().Warn("refused", "n", i)
+		}
+		synctest.Wait()
+		if lines := r.logged.take(); len(lines) == 0 || len(lines) > 10 || !strings.HasSuffix(lines[0], "level=WARN msg=refused n=0") {
+			t.Fatalf("the log has %q", lines)
+		}
+	})
+}

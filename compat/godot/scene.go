@@ -56,9 +56,6 @@ func (s *scene) init(version Version, limits Limits, logger *slog.Logger) {
 // Version is the version of Godot that is spoken.
 func (s *scene) Version() Version { return s.version }
 
-// Logger is that of the options, or the default.
-func (s *scene) Logger() *slog.Logger { return s.logger }
-
 // OnJoin adds a handler for Godot's peer_connected. It runs before any for that peer's packets.
 func (s *scene) OnJoin(handle func(id PeerID)) {
 	s.declared.Lock()
