@@ -134,7 +134,10 @@ func (s *scene) SetAuthority(path string, owner PeerID) {
 
 // Authority returns the owner of the node at a path: the peer that SetAuthority or a declared {owner} gives for it or
 // for the nearest node above it, and otherwise the server.
-func (s *scene) Authority(path string) PeerID {
+func (s *scene) Authority(path string) PeerID { return cmp.Or(s.DeclaredAuthority(path), ServerID) }
+
+// DeclaredAuthority is Authority, but zero for a node that is the server's only by default.
+func (s *scene) DeclaredAuthority(path string) PeerID {
 	s.declared.RLock()
 	defer s.declared.RUnlock()
 	for ; path != ""; path = path[:max(strings.LastIndexByte(path, '/'), 0)] {
@@ -147,5 +150,5 @@ func (s *scene) Authority(path string) PeerID {
 			}
 		}
 	}
-	return cmp.Or(s.owners["."], ServerID)
+	return s.owners["."]
 }

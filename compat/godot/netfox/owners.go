@@ -121,8 +121,8 @@ func (o *owners) checkPath(from godot.PeerID, absolute string) error {
 	if !ok || !plain(path) {
 		return fmt.Errorf("%.80q is no plain path below /root", absolute)
 	}
-	owner := o.server.Authority(path)
-	if owner == godot.ServerID && !o.declaredOnly {
+	owner := o.server.DeclaredAuthority(path)
+	if owner == 0 && !o.declaredOnly {
 		owner = o.infer(from, path)
 	}
 	if owner != from {

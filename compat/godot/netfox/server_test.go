@@ -287,3 +287,13 @@ func TestAttachRefusesBadOptions(t *testing.T) {
 		_ = server.Close()
 	}
 }
+
+func TestANodeGivenToTheServerCannotBeClaimed(t *testing.T) {
+	server, fox := listen(t, Options{})
+	server.SetAuthority("Boss", godot.ServerID)
+	for path, passes := range map[string]bool{"Boss/Input": false, "Pet/Input": true} {
+		if err := fox.owners.check(7, 8, snapshotOf(at(path))); (err == nil) != passes {
+			t.Errorf("input for %s gave %v", path, err)
+		}
+	}
+}

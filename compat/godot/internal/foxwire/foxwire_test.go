@@ -94,3 +94,13 @@ func FuzzPayloads(f *testing.F) {
 		_, _ = DecodePong(data)
 	})
 }
+
+func TestAPayloadOfCountlessEmptyFramesIsRefused(t *testing.T) {
+	var f Format
+	for frames, refused := range map[int]bool{MaxItems - 1: false, 100 * MaxItems: true} {
+		bundle, err := f.Bundle(f.AppendBundle(nil, []Snapshot{{Frames: slices.Repeat([]Frame{{Ref: Ref{ID: 1}}}, frames)}}))
+		if (err != nil) != refused || len(bundle[0].Frames) > MaxItems {
+			t.Errorf("%d frames gave %d, and %v", frames, len(bundle[0].Frames), err)
+		}
+	}
+}

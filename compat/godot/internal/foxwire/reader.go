@@ -19,8 +19,9 @@ type Reader struct {
 	Format
 	Err error
 
-	data []byte
-	at   int
+	data  []byte
+	at    int
+	items int
 }
 
 // Read starts on a payload.

@@ -8,6 +8,20 @@ import (
 // SplitAt is netfox's default for the most bytes in a part of a snapshot.
 const SplitAt = 508
 
+// MaxItems bounds the snapshots, frames and offers in one payload, each of which takes more memory than bytes.
+const MaxItems = 4096
+
+// another is More for a list of those.
+func (r *Reader) another() bool {
+	if !r.More() {
+		return false
+	}
+	if r.items++; r.items > MaxItems {
+		r.Fail(r.at, "a payload may name at most %d nodes", MaxItems)
+	}
+	return r.Err == nil
+}
+
 // Ref names a node: by the id that the receiver has offered, or if that is zero by its absolute path.
 type Ref struct {
 	ID   uint64
@@ -80,7 +94,7 @@ func (f Format) AppendRef(dst []byte, ref Ref) []byte {
 
 func (r *Reader) snapshot(diff bool) Snapshot {
 	s := Snapshot{Tick: uint32(r.Uint("tick", 4))}
-	for r.More() {
+	for r.another() {
 		frame := Frame{Ref: r.Ref()}
 		size := r.Varuint("size")
 		if diff {
@@ -104,7 +118,7 @@ func (f Format) Snapshot(payload []byte, diff bool) (Snapshot, error) {
 func (f Format) Bundle(payload []byte) ([]Snapshot, error) {
 	var bundle []Snapshot
 	r := f.Read(payload)
-	for r.More() {
+	for r.another() {
 		size := r.Varuint("snapshot size")
 		if left := len(payload) - r.at; size > uint64(left) {
 			r.Fail(r.at, "%d bytes are needed for the snapshot, and %d are left", size, left)
@@ -161,7 +175,7 @@ func (f Format) Split(s Snapshot, emit func(part []byte)) {
 func (f Format) Identities(payload []byte) ([]Ref, error) {
 	var offers []Ref
 	r := f.Read(payload)
-	for r.More() {
+	for r.another() {
 		if offer := (Ref{Path: string(r.Counted("node path")), ID: r.Varuint("node id")}); r.Err == nil {
 			offers = append(offers, offer)
 		}
