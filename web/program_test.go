@@ -186,7 +186,7 @@ func publish(t *testing.T, dir string) *debug.BuildInfo {
 	texts{module + "/@v/" + version + ".zip": packed.String()}.writeTo(t, proxy)
 	t.Setenv("GOPROXY", "file:///"+strings.TrimPrefix(filepath.ToSlash(proxy), "/"))
 	t.Setenv("GOSUMDB", "off")
-	t.Setenv("GOFLAGS", "-modcacherw")
+	t.Setenv("GOFLAGS", os.Getenv("GOFLAGS")+" -modcacherw")
 	t.Setenv("GOMODCACHE", t.TempDir())
 	info := &debug.BuildInfo{Main: debug.Module{Path: module, Version: version}}
 	check(t, json.Unmarshal(must(workspace{dir: proxy}.output(t.Context(), "mod", "download", "-json", module+"@"+version)), &info.Main))

@@ -31,7 +31,7 @@ func contentsOf(t *testing.T, dir string) map[string]string {
 // buildsAndShips is part of the test of a new game, so as to share its compiling.
 func buildsAndShips(t *testing.T, dir string) {
 	t.Setenv("GOPROXY", "off")
-	t.Setenv("GOFLAGS", "-mod=readonly -buildvcs=false")
+	t.Setenv("GOFLAGS", goFlags())
 	// With the default of build, every package that uses the network would be compiled again.
 	t.Setenv("CGO_ENABLED", strings.TrimSpace(succeeds(t, "go env CGO_ENABLED").stdout.String()))
 	before := contentsOf(t, dir)

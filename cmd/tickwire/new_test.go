@@ -62,7 +62,7 @@ func shell(t *testing.T, line string) *command {
 	c := &command{t: t, line: "new, then " + line, done: make(chan struct{})}
 	ctx, cancel := context.WithCancel(t.Context())
 	process := exec.CommandContext(ctx, "sh", "-c", "exec "+line)
-	process.Env = append(os.Environ(), "GOPROXY=off", "GOFLAGS=-mod=readonly -buildvcs=false")
+	process.Env = append(os.Environ(), "GOPROXY=off", "GOFLAGS="+goFlags())
 	process.Stdout, process.Stderr = &c.stdout, &c.stderr
 	process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	process.Cancel = func() error { return syscall.Kill(-process.Process.Pid, syscall.SIGINT) }
@@ -221,3 +221,6 @@ func TestNewRefuses(t *testing.T) {
 		}
 	}
 }
+
+// goFlags keeps those that the tests were built with, or nothing would be found in Go's cache.
+func goFlags() string { return os.Getenv("GOFLAGS") + " -mod=readonly -buildvcs=false" }
