@@ -219,7 +219,7 @@ func TestDemo(t *testing.T) {
 	}
 	demo := start(t, "demo --addr 127.0.0.1:0 --bots 3 --scenes "+scenes)
 	demo.prints(&demo.stdout, `(?s)Started from \S+squiggle.yaml.*Inspector: http\S+#token=\w+`)
-	demo.prints(&demo.stdout, `8 players, .* [1-9]\d* updates/s`)
+	demo.prints(&demo.stdout, `9 players, .* [1-9]\d* updates/s`)
 	if demo.interrupt(); strings.Contains(demo.exits(0).stdout.String(), "\x1b") {
 		demo.fail("it wrote escape codes to what is not a terminal")
 	}
