@@ -99,7 +99,7 @@ func (g *Game) leave(t *tickwire.Tick, p *tickwire.Player, why *tickwire.Disconn
 	}
 	for e := range g.Grenades.All(w) {
 		if w.Owner(e) == p {
-			w.Set(e, tickwire.OwnedBy(nil), tickwire.Team(p.Team())) // or it would vanish with them
+			w.Set(e, tickwire.OwnedBy(nil), p.Team()) // or it would vanish with them
 		}
 	}
 }
