@@ -9,7 +9,7 @@ import (
 	"net/netip"
 	"slices"
 
-	"github.com/tickwire/tickwire/compat/godot/internal/wire"
+	"github.com/tickwire/tickwire/internal/foreign/godotwire"
 )
 
 // network is what MaxPerAddress counts by.
@@ -70,10 +70,10 @@ func (s *Server) connect(l link, addr netip.AddrPort, webSocket bool, id PeerID)
 	s.perAddress[network(addr)]++
 	switch {
 	case webSocket && s.codec.Godot3:
-		s.notify(p, wire.FrameID, id)
-		s.notify(p, wire.FrameAdd, ServerID)
+		s.notify(p, godotwire.FrameID, id)
+		s.notify(p, godotwire.FrameAdd, ServerID)
 	case webSocket:
-		s.sent(p, lane{}, l.send(lane{}, wire.AppendGreeting(nil, int32(id))))
+		s.sent(p, lane{}, l.send(lane{}, godotwire.AppendGreeting(nil, int32(id))))
 	}
 	if s.options.Authenticate == nil {
 		s.admit(p)
@@ -90,8 +90,8 @@ func (s *Server) connect(l link, addr netip.AddrPort, webSocket bool, id PeerID)
 func (s *Server) admit(p *peer) {
 	if !s.options.NoRelay {
 		for _, other := range s.present {
-			s.notify(other, wire.FrameAdd, p.id)
-			s.notify(p, wire.FrameAdd, other.id)
+			s.notify(other, godotwire.FrameAdd, p.id)
+			s.notify(p, godotwire.FrameAdd, other.id)
 		}
 	}
 	s.present = append(s.present, p)
@@ -124,7 +124,7 @@ func (s *Server) remove(p *peer, reason error) {
 	s.present = slices.DeleteFunc(s.present, func(other *peer) bool { return other == p })
 	if !s.options.NoRelay && !s.closed {
 		for _, other := range s.present {
-			s.notify(other, wire.FrameRemove, p.id)
+			s.notify(other, godotwire.FrameRemove, p.id)
 		}
 	}
 	s.work.post(&p.mailbox, true, func() {

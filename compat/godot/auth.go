@@ -8,7 +8,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/tickwire/tickwire/compat/godot/internal/wire"
+	"github.com/tickwire/tickwire/internal/foreign/godotwire"
 )
 
 // So many messages, of at most such a size, may wait for Receive.
@@ -58,7 +58,7 @@ func (a *Auth) Send(data []byte) error {
 }
 
 func (a *Auth) send(data []byte) error {
-	return a.conn.sendPacket(mainLane(false), ServerID, ServerID, &wire.Packet{Kind: wire.Auth, Data: data})
+	return a.conn.sendPacket(mainLane(false), ServerID, ServerID, &godotwire.Packet{Kind: godotwire.Auth, Data: data})
 }
 
 func (a *Auth) otherFinished() bool {
@@ -118,13 +118,13 @@ func (s *Server) authenticate(p *peer) {
 }
 
 // takeAuth reports whether the packet is dealt with, as all are while the peer is pending.
-func (s *Server) takeAuth(p *peer, packet *wire.Packet) bool {
+func (s *Server) takeAuth(p *peer, packet *godotwire.Packet) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if p.admitted.Load() {
 		return false
 	}
-	if packet.Kind == wire.Auth {
+	if packet.Kind == godotwire.Auth {
 		p.auth.take(packet.Data)
 		s.admitIfAuthenticated(p)
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/tickwire/tickwire/compat/godot/internal/wire"
+	"github.com/tickwire/tickwire/internal/foreign/godotwire"
 )
 
 func (c *Client) dialWebSocket(ctx context.Context, url string) error {
@@ -50,7 +50,7 @@ func (c *Client) receive(l lane, message []byte) {
 func (c *Client) takeGreeting(message []byte) {
 	id, err := c.codec.DecodeGreeting(message)
 	if c.codec.Godot3 {
-		var f wire.Frame
+		var f godotwire.Frame
 		f, err = c.codec.DecodeWebSocketFrame(message)
 		id = f.Peer
 	}
@@ -68,17 +68,17 @@ func (c *Client) route(l lane, message []byte) error {
 	switch {
 	case err != nil:
 		return err
-	case c.peers == nil && p.Kind == wire.Auth:
+	case c.peers == nil && p.Kind == godotwire.Auth:
 		c.auth.take(p.Data)
 		c.enterIfReady()
 		return nil
 	case paths == nil:
 		// An unreliable packet can overtake the news of its sender.
 		return nil
-	case f.Kind == wire.FrameAdd:
+	case f.Kind == godotwire.FrameAdd:
 		c.add(about)
 		return nil
-	case f.Kind == wire.FrameRemove && about != ServerID && c.peers[about] != nil:
+	case f.Kind == godotwire.FrameRemove && about != ServerID && c.peers[about] != nil:
 		delete(c.peers, about)
 		c.work.post(&c.inbox, false, func() { c.left(about, nil) })
 		return nil
@@ -86,7 +86,7 @@ func (c *Client) route(l lane, message []byte) error {
 	if err := c.identify(paths, &p); err != nil {
 		return err
 	}
-	if p.Kind != wire.SimplifyPath {
+	if p.Kind != godotwire.SimplifyPath {
 		return c.handle(from, paths, &c.inbox, &p)
 	}
 	answer := confirmation(p.Node, p.Path, c.checksumMatches(from, &p), c.codec.Godot3 || c.options.Before43)

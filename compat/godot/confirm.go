@@ -4,7 +4,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tickwire/tickwire/compat/godot/internal/wire"
+	"github.com/tickwire/tickwire/internal/foreign/godotwire"
 )
 
 // probePatience is how long a Godot 4 peer has to show its form of CONFIRM_PATH before that of 4.3 is assumed.
@@ -23,7 +23,7 @@ type heldPath struct {
 	matched bool
 }
 
-func (s *Server) confirmPath(p *peer, simplify *wire.Packet) {
+func (s *Server) confirmPath(p *peer, simplify *godotwire.Packet) {
 	matched := s.checksumMatches(p.id, simplify)
 	c := &p.confirmer
 	c.mu.Lock()
@@ -36,7 +36,7 @@ func (s *Server) confirmPath(p *peer, simplify *wire.Packet) {
 		c.held = map[uint32]heldPath{}
 		// The peer has this node, with this checksum.
 		if id, fresh, _ := p.paths.number(simplify.Path, 0); fresh {
-			s.tell(p, &wire.Packet{Kind: wire.SimplifyPath, Node: id, Path: simplify.Path, Checksum: simplify.Checksum})
+			s.tell(p, &godotwire.Packet{Kind: godotwire.SimplifyPath, Node: id, Path: simplify.Path, Checksum: simplify.Checksum})
 		}
 		time.AfterFunc(probePatience, func() { s.settleForm(p, nil) })
 	}
@@ -44,7 +44,7 @@ func (s *Server) confirmPath(p *peer, simplify *wire.Packet) {
 }
 
 // settleForm takes the peer's own CONFIRM_PATH, or nil when patience has run out.
-func (s *Server) settleForm(p *peer, example *wire.Packet) {
+func (s *Server) settleForm(p *peer, example *godotwire.Packet) {
 	c := &p.confirmer
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -10,8 +10,8 @@ import (
 
 	"github.com/tickwire/tickwire/compat/godot/internal/vectors"
 	"github.com/tickwire/tickwire/compat/godot/internal/vectors/values"
-	"github.com/tickwire/tickwire/compat/godot/internal/wire"
 	"github.com/tickwire/tickwire/compat/godot/variant"
+	"github.com/tickwire/tickwire/internal/foreign/godotwire"
 )
 
 type sceneVector struct {
@@ -40,19 +40,19 @@ func TestConformanceSceneMultiplayer(t *testing.T) {
 		case "rpc":
 			v.checkCall(t)
 		case "simplify_path":
-			v.checkPacket(t, wire.Packet{Kind: wire.SimplifyPath, Node: v.CacheID, Path: v.Path, Checksum: v.MD5})
+			v.checkPacket(t, godotwire.Packet{Kind: godotwire.SimplifyPath, Node: v.CacheID, Path: v.Path, Checksum: v.MD5})
 		case "confirm_path", "confirm_path_4_2":
 			v.checkPacket(t, *confirmation(v.CacheID, v.Path, v.ChecksumOK, v.Kind == "confirm_path_4_2"))
 		case "add_peer":
-			v.checkPacket(t, wire.Packet{Kind: wire.AddPeer, Peer: v.Peer})
+			v.checkPacket(t, godotwire.Packet{Kind: godotwire.AddPeer, Peer: v.Peer})
 		case "del_peer":
-			v.checkPacket(t, wire.Packet{Kind: wire.DelPeer, Peer: v.Peer})
+			v.checkPacket(t, godotwire.Packet{Kind: godotwire.DelPeer, Peer: v.Peer})
 		case "relay":
-			v.checkPacket(t, wire.Packet{Kind: wire.Relay, Peer: v.Peer, Data: v.Inner})
+			v.checkPacket(t, godotwire.Packet{Kind: godotwire.Relay, Peer: v.Peer, Data: v.Inner})
 		case "auth":
-			v.checkPacket(t, wire.Packet{Kind: wire.Auth, Data: v.Data})
+			v.checkPacket(t, godotwire.Packet{Kind: godotwire.Auth, Data: v.Data})
 		case "raw":
-			v.checkPacket(t, wire.Packet{Kind: wire.Raw, Data: v.Data})
+			v.checkPacket(t, godotwire.Packet{Kind: godotwire.Raw, Data: v.Data})
 		default:
 			t.Fatalf("the kind %q is unknown", v.Kind)
 		}
@@ -92,7 +92,7 @@ func (v sceneVector) checkCall(t *testing.T) {
 	if len(args) == 1 && values.Equal(args[0], []byte{}) {
 		args = nil // Godot writes the two alike
 	}
-	want := wire.Packet{Kind: wire.Call, Node: v.CacheID, Path: v.Path, MethodID: v.MethodID}
+	want := godotwire.Packet{Kind: godotwire.Call, Node: v.CacheID, Path: v.Path, MethodID: v.MethodID}
 	must(t, putArguments(Godot4, &want, args))
 	p := v.checkPacket(t, want)
 	if got, err := (arguments{Godot4, p.Data, p.Count, p.Bare}).decode(); err != nil || !slices.EqualFunc(got, args, values.Equal) {
@@ -100,8 +100,8 @@ func (v sceneVector) checkCall(t *testing.T) {
 	}
 }
 
-func (v sceneVector) checkPacket(t *testing.T, want wire.Packet) wire.Packet {
-	var codec wire.Codec
+func (v sceneVector) checkPacket(t *testing.T, want godotwire.Packet) godotwire.Packet {
+	var codec godotwire.Codec
 	if data := codec.Append(nil, &want); !bytes.Equal(data, v.Hex) {
 		t.Errorf("it is written as %x, not %x", data, v.Hex)
 	}
@@ -180,17 +180,17 @@ func messages(t *testing.T, c vectors.Capture) (all []captured) {
 }
 
 // rewrite3 reads a message down to its values, and writes it again.
-func rewrite3(t *testing.T, m captured) (wire.Frame, wire.Packet) {
-	c := conn{codec: wire.Codec{Godot3: true}}
+func rewrite3(t *testing.T, m captured) (godotwire.Frame, godotwire.Packet) {
+	c := conn{codec: godotwire.Codec{Godot3: true}}
 	f, p, err := c.decode(0, m.lane, m.data)
 	must(t, err)
-	if p.Kind == wire.Call || p.Kind == wire.Set {
+	if p.Kind == godotwire.Call || p.Kind == godotwire.Set {
 		args, err := arguments{Godot3, p.Data, p.Count, false}.decode()
 		must(t, err)
 		p.Data = nil
 		must(t, putArguments(Godot3, &p, args))
 	}
-	if f.Kind == wire.FramePacket {
+	if f.Kind == godotwire.FramePacket {
 		f.Packet = c.codec.Append(nil, &p)
 	}
 	if again := f.AppendENet(nil); !bytes.Equal(again, m.data) {
@@ -229,10 +229,10 @@ func replay3(t *testing.T, c vectors.Capture) {
 		}
 		f, p := rewrite3(t, m)
 		// The rest came from the server's script.
-		if !m.toServer && (f.Kind != wire.FramePacket || f.Source != 1 || p.Kind == wire.ConfirmPath) {
+		if !m.toServer && (f.Kind != godotwire.FramePacket || f.Source != 1 || p.Kind == godotwire.ConfirmPath) {
 			wanted[m.client] = append(wanted[m.client], spell(m.lane, m.data))
 		}
-		if p.Kind == wire.Call && !slices.ContainsFunc(methods, func(known Method) bool { return known.Name == p.Name }) {
+		if p.Kind == godotwire.Call && !slices.ContainsFunc(methods, func(known Method) bool { return known.Name == p.Name }) {
 			methods = append(methods, Method{Name: p.Name, AnyPeer: true, Handler: func(c Call, _ ...any) { r.seen.add("rpc %s from %d", c.Method, c.Sender) }})
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tickwire/tickwire/compat/godot/internal/wire"
+	"github.com/tickwire/tickwire/internal/foreign/godotwire"
 )
 
 // link is an ENet or WebSocket connection. No method blocks or calls back.
@@ -22,7 +22,7 @@ type link interface {
 // conn puts frames on a link. Godot 3's frame is the common form, since it names both ends.
 type conn struct {
 	link
-	codec     wire.Codec
+	codec     godotwire.Codec
 	webSocket bool
 	// toServer is true at the client's end.
 	toServer bool
@@ -33,7 +33,7 @@ const headroom = 16
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-func (c *conn) sendFrame(l lane, f wire.Frame) error {
+func (c *conn) sendFrame(l lane, f godotwire.Frame) error {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
 	b := (*buffer)[:0]
@@ -45,15 +45,15 @@ func (c *conn) sendFrame(l lane, f wire.Frame) error {
 	case c.codec.Godot3 && c.webSocket:
 		b = f.AppendWebSocket(b)
 	case c.codec.Godot3:
-		if b = f.AppendENet(b); f.Kind != wire.FramePacket {
-			l.channel = wire.NoticeChannel
+		if b = f.AppendENet(b); f.Kind != godotwire.FramePacket {
+			l.channel = godotwire.NoticeChannel
 		}
-	case f.Kind == wire.FrameAdd:
-		b = c.codec.Append(b, &wire.Packet{Kind: wire.AddPeer, Peer: f.Peer})
-	case f.Kind == wire.FrameRemove:
-		b = c.codec.Append(b, &wire.Packet{Kind: wire.DelPeer, Peer: f.Peer})
+	case f.Kind == godotwire.FrameAdd:
+		b = c.codec.Append(b, &godotwire.Packet{Kind: godotwire.AddPeer, Peer: f.Peer})
+	case f.Kind == godotwire.FrameRemove:
+		b = c.codec.Append(b, &godotwire.Packet{Kind: godotwire.DelPeer, Peer: f.Peer})
 	case far != int32(ServerID):
-		b = c.codec.Append(b, &wire.Packet{Kind: wire.Relay, Peer: far, Data: f.Packet})
+		b = c.codec.Append(b, &godotwire.Packet{Kind: godotwire.Relay, Peer: far, Data: f.Packet})
 	default:
 		return c.send(l, f.Packet)
 	}
@@ -61,15 +61,15 @@ func (c *conn) sendFrame(l lane, f wire.Frame) error {
 	return c.send(l, b)
 }
 
-func (c *conn) sendPacket(l lane, source, target PeerID, p *wire.Packet) error {
+func (c *conn) sendPacket(l lane, source, target PeerID, p *godotwire.Packet) error {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
 	*buffer = c.codec.Append((*buffer)[:0], p)
-	return c.sendFrame(l, wire.Frame{Source: int32(source), Target: int32(target), Packet: *buffer})
+	return c.sendFrame(l, godotwire.Frame{Source: int32(source), Target: int32(target), Packet: *buffer})
 }
 
 // decode reads a message on the connection of a client with an id.
-func (c *conn) decode(client PeerID, l lane, message []byte) (f wire.Frame, p wire.Packet, err error) {
+func (c *conn) decode(client PeerID, l lane, message []byte) (f godotwire.Frame, p godotwire.Packet, err error) {
 	switch {
 	case !c.codec.Godot3:
 		return c.decode4(client, message)
@@ -78,23 +78,23 @@ func (c *conn) decode(client PeerID, l lane, message []byte) (f wire.Frame, p wi
 	default:
 		f, err = c.codec.DecodeENetFrame(message, l.channel)
 	}
-	if err == nil && f.Kind == wire.FramePacket {
+	if err == nil && f.Kind == godotwire.FramePacket {
 		p, err = c.codec.Decode(f.Packet)
 	}
 	return f, p, err
 }
 
-func (c *conn) decode4(client PeerID, message []byte) (f wire.Frame, p wire.Packet, err error) {
+func (c *conn) decode4(client PeerID, message []byte) (f godotwire.Frame, p godotwire.Packet, err error) {
 	if p, err = c.codec.Decode(message); err != nil {
 		return f, p, err
 	}
 	far := int32(ServerID)
 	switch f.Packet = message; p.Kind {
-	case wire.AddPeer:
-		f.Kind, f.Peer = wire.FrameAdd, p.Peer
-	case wire.DelPeer:
-		f.Kind, f.Peer = wire.FrameRemove, p.Peer
-	case wire.Relay:
+	case godotwire.AddPeer:
+		f.Kind, f.Peer = godotwire.FrameAdd, p.Peer
+	case godotwire.DelPeer:
+		f.Kind, f.Peer = godotwire.FrameRemove, p.Peer
+	case godotwire.Relay:
 		far, f.Packet = p.Peer, p.Data
 		if p, err = c.codec.Decode(f.Packet); err != nil {
 			err = fmt.Errorf("inside a RELAY: %w", err)

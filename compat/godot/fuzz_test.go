@@ -5,7 +5,7 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"github.com/tickwire/tickwire/compat/godot/internal/wire"
+	"github.com/tickwire/tickwire/internal/foreign/godotwire"
 )
 
 // Whatever peer 2 says, nothing panics, and peer 3 is sent only sound packets in peer 2's name.
@@ -36,7 +36,7 @@ func FuzzServer(f *testing.F) {
 			client := conn{codec: r.codec, toServer: true}
 			for _, line := range b.sent.take() {
 				l, sent := parse(t, line)
-				if frame, _, err := client.decode(3, l, sent); err != nil || frame.Kind != wire.FramePacket || frame.Source != 2 {
+				if frame, _, err := client.decode(3, l, sent); err != nil || frame.Kind != godotwire.FramePacket || frame.Source != 2 {
 					t.Fatalf("peer 3 was sent %s: %v", line, err)
 				}
 			}

@@ -3,7 +3,7 @@ package godot
 import (
 	"errors"
 
-	"github.com/tickwire/tickwire/compat/godot/internal/wire"
+	"github.com/tickwire/tickwire/internal/foreign/godotwire"
 )
 
 // Kind is what a relayed packet does.
@@ -21,8 +21,8 @@ const (
 )
 
 var kinds = [...]Kind{
-	wire.Call: KindRPC, wire.Set: KindSet, wire.SimplifyPath: KindPath, wire.ConfirmPath: KindPath, wire.Raw: KindBytes,
-	wire.Spawn: KindSpawn, wire.Despawn: KindDespawn, wire.Sync: KindSync, wire.SyncDelta: KindSync,
+	godotwire.Call: KindRPC, godotwire.Set: KindSet, godotwire.SimplifyPath: KindPath, godotwire.ConfirmPath: KindPath, godotwire.Raw: KindBytes,
+	godotwire.Spawn: KindSpawn, godotwire.Despawn: KindDespawn, godotwire.Sync: KindSync, godotwire.SyncDelta: KindSync,
 }
 
 // Packet is one that a client wants relayed. It is valid only while a guard runs, which must not change it.
@@ -59,7 +59,7 @@ func (s *Server) Guard(check func(p *Packet) error) {
 
 var errGuardPanicked = errors.New("the guard panicked")
 
-func (s *Server) guardsAllow(from *peer, to PeerID, l lane, packet *wire.Packet) bool {
+func (s *Server) guardsAllow(from *peer, to PeerID, l lane, packet *godotwire.Packet) bool {
 	guards := s.currentHooks().guards
 	if len(guards) == 0 {
 		return true

@@ -6,8 +6,8 @@ import (
 	"math"
 	"reflect"
 
-	"github.com/tickwire/tickwire/compat/godot/internal/wire"
 	"github.com/tickwire/tickwire/compat/godot/variant"
+	"github.com/tickwire/tickwire/internal/foreign/godotwire"
 )
 
 // arguments are those of an RPC, still encoded.
@@ -36,7 +36,7 @@ func (a arguments) decode() ([]any, error) {
 	return values, nil
 }
 
-func putArguments(version Version, p *wire.Packet, args []any) (err error) {
+func putArguments(version Version, p *godotwire.Packet, args []any) (err error) {
 	if p.Count = len(args); p.Count > math.MaxUint8 {
 		return errors.New("there are more than 255 arguments")
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickwire/tickwire/compat/godot/internal/wire"
+	"github.com/tickwire/tickwire/internal/foreign/godotwire"
 )
 
 // Method is one RPC of a node: what its @rpc annotation says, and what to do when it is called here.
@@ -97,11 +97,11 @@ func newNode(godot3 bool, path string, methods []Method) (n *node, err error) {
 		n.byName[m.Name], n.byID[m.id] = m, m
 	}
 	n.names = slices.Concat(configured, annotated)
-	n.checksum = wire.Checksum(n.names)
+	n.checksum = godotwire.Checksum(n.names)
 	return n, nil
 }
 
-func (n *node) called(p *wire.Packet) *method {
+func (n *node) called(p *godotwire.Packet) *method {
 	if p.Name != "" {
 		return n.byName[p.Name]
 	}

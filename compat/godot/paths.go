@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/tickwire/tickwire/compat/godot/internal/wire"
+	"github.com/tickwire/tickwire/internal/foreign/godotwire"
 )
 
 const (
@@ -26,7 +26,7 @@ type pathCache struct {
 
 // learn takes a SIMPLIFY_PATH. A number never changes its meaning, or a guard could be shown one node and the target
 // another.
-func (c *pathCache) learn(p *wire.Packet, limit int) error {
+func (c *pathCache) learn(p *godotwire.Packet, limit int) error {
 	if err := checkPath(p.Path); err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func (c *pathCache) learn(p *wire.Packet, limit int) error {
 }
 
 // resolve fills in the path of a packet that names a node.
-func (c *pathCache) resolve(p *wire.Packet) error {
+func (c *pathCache) resolve(p *godotwire.Packet) error {
 	if p.Path != "" {
 		return checkPath(p.Path)
 	}
@@ -80,7 +80,7 @@ func (c *pathCache) number(path string, wanted uint32) (id uint32, fresh, confir
 }
 
 // confirm takes a CONFIRM_PATH of either form.
-func (c *pathCache) confirm(p *wire.Packet) error {
+func (c *pathCache) confirm(p *godotwire.Packet) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	id := p.Node
@@ -107,9 +107,9 @@ func (c *pathCache) toldPath(id uint32) string {
 }
 
 // confirmation answers a SIMPLIFY_PATH. Godot 3, and Godot 4 before 4.3, want the path back and not the number.
-func confirmation(id uint32, path string, matched, byPath bool) *wire.Packet {
+func confirmation(id uint32, path string, matched, byPath bool) *godotwire.Packet {
 	if byPath {
-		return &wire.Packet{Kind: wire.ConfirmPath, Matched: matched, Path: path}
+		return &godotwire.Packet{Kind: godotwire.ConfirmPath, Matched: matched, Path: path}
 	}
-	return &wire.Packet{Kind: wire.ConfirmPath, Matched: matched, Node: id}
+	return &godotwire.Packet{Kind: godotwire.ConfirmPath, Matched: matched, Node: id}
 }

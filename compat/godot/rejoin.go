@@ -3,7 +3,7 @@ package godot
 import (
 	"time"
 
-	"github.com/tickwire/tickwire/compat/godot/internal/wire"
+	"github.com/tickwire/tickwire/internal/foreign/godotwire"
 )
 
 // departureLife is far longer than the news that a peer has left takes to reach the others.
@@ -19,7 +19,7 @@ func (d *departures) note(id PeerID)        { d[int(id)%len(d)] = time.Now() }
 func (d *departures) recent(id PeerID) bool { return time.Since(d[int(id)%len(d)]) < departureLife }
 
 // inFull writes a resolved call or rset with its path in place of a cache id.
-func (s *Server) inFull(p wire.Packet) []byte {
+func (s *Server) inFull(p godotwire.Packet) []byte {
 	if p.Count == 0 {
 		p.Data = nil // it would become a bare argument
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/tickwire/tickwire/compat/godot/internal/wire"
+	"github.com/tickwire/tickwire/internal/foreign/godotwire"
 )
 
 // queueOverhead is what ENet counts for a queued message besides its bytes.
@@ -45,9 +45,9 @@ func (s *Server) route(p *peer, l lane, message []byte) error {
 		return fmt.Errorf("it is malformed, or the game is not for %v: %w", s.version, err)
 	case !p.admitted.Load() && s.takeAuth(p, &packet):
 		return nil
-	case packet.Kind == wire.Auth && p.auth == nil:
+	case packet.Kind == godotwire.Auth && p.auth == nil:
 		return errors.New("the peer authenticates, and this server does not")
-	case f.Kind != wire.FramePacket:
+	case f.Kind != godotwire.FramePacket:
 		return errors.New("only the server tells of peers")
 	case PeerID(f.Source) != p.id:
 		return fmt.Errorf("its source is forged as %d", f.Source)
@@ -61,7 +61,7 @@ func (s *Server) route(p *peer, l lane, message []byte) error {
 		if !s.guardsAllow(p, to, l, &packet) {
 			return nil
 		}
-		if p.rejoined && (packet.Kind == wire.Call || packet.Kind == wire.Set) {
+		if p.rejoined && (packet.Kind == godotwire.Call || packet.Kind == godotwire.Set) {
 			f.Packet = s.inFull(packet)
 		}
 		copies, err := s.relay(p, l, f, now, weight)
@@ -73,17 +73,17 @@ func (s *Server) route(p *peer, l lane, message []byte) error {
 		return nil
 	}
 	switch packet.Kind {
-	case wire.SimplifyPath:
+	case godotwire.SimplifyPath:
 		s.confirmPath(p, &packet)
 		return nil
-	case wire.ConfirmPath:
+	case godotwire.ConfirmPath:
 		s.settleForm(p, &packet)
 	}
 	return s.handle(p.id, &p.paths, &p.mailbox, &packet)
 }
 
 // relay forwards a frame in the lane that it came in.
-func (s *Server) relay(from *peer, l lane, f wire.Frame, now time.Time, weight float64) (copies int, err error) {
+func (s *Server) relay(from *peer, l lane, f godotwire.Frame, now time.Time, weight float64) (copies int, err error) {
 	// A sender that has just filled half a queue is the one to go when that queue is nearly full, and not its reader.
 	queue := s.limits.MaxQueue
 	flooding := from.bulk.drain(now, float64(queue)/16) > float64(queue)/2

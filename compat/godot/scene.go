@@ -11,14 +11,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tickwire/tickwire/compat/godot/internal/wire"
+	"github.com/tickwire/tickwire/internal/foreign/godotwire"
 	"github.com/tickwire/tickwire/internal/quiet"
 )
 
 // scene is what a server and a client share: declared nodes, and handlers.
 type scene struct {
 	version Version
-	codec   wire.Codec
+	codec   godotwire.Codec
 	limits  Limits
 	logger  *slog.Logger
 	log     *quiet.Log
@@ -112,18 +112,18 @@ func (s *scene) left(id PeerID, reason error) {
 }
 
 // identify brings a peer's path cache up to date with one of its packets, or fills in that packet's path.
-func (s *scene) identify(paths *pathCache, p *wire.Packet) error {
+func (s *scene) identify(paths *pathCache, p *godotwire.Packet) error {
 	switch p.Kind {
-	case wire.SimplifyPath:
+	case godotwire.SimplifyPath:
 		return paths.learn(p, s.limits.MaxPathCache)
-	case wire.Call, wire.Set, wire.Spawn:
+	case godotwire.Call, godotwire.Set, godotwire.Spawn:
 		return paths.resolve(p)
 	default:
 		return nil
 	}
 }
 
-func (s *scene) checksumMatches(from PeerID, p *wire.Packet) bool {
+func (s *scene) checksumMatches(from PeerID, p *godotwire.Packet) bool {
 	n := s.nodeAt(p.Path)
 	if s.codec.Godot3 || n == nil || len(n.names) == 0 || n.checksum == p.Checksum {
 		return true
@@ -140,17 +140,17 @@ func (s *scene) warnOfChecksum(id PeerID, path string) {
 }
 
 // handle takes a packet for this side, other than a SIMPLIFY_PATH.
-func (s *scene) handle(from PeerID, paths *pathCache, m *mailbox, p *wire.Packet) error {
+func (s *scene) handle(from PeerID, paths *pathCache, m *mailbox, p *godotwire.Packet) error {
 	switch p.Kind {
-	case wire.ConfirmPath:
+	case godotwire.ConfirmPath:
 		err := paths.confirm(p)
 		if err == nil && !p.Matched {
 			s.warnOfChecksum(from, cmp.Or(p.Path, paths.toldPath(p.Node)))
 		}
 		return err
-	case wire.Call:
+	case godotwire.Call:
 		return s.queueCall(from, m, p)
-	case wire.Raw:
+	case godotwire.Raw:
 		handlers := s.currentHooks().bytes
 		if len(handlers) == 0 {
 			return nil
@@ -174,7 +174,7 @@ func (s *scene) queue(m *mailbox, size int, do func()) error {
 	return nil
 }
 
-func (s *scene) queueCall(from PeerID, box *mailbox, p *wire.Packet) error {
+func (s *scene) queueCall(from PeerID, box *mailbox, p *godotwire.Packet) error {
 	n := s.nodeAt(p.Path)
 	if n == nil {
 		s.noteStray(p.Path)
@@ -223,7 +223,7 @@ func (s *scene) call(m *method, c Call, args arguments) {
 
 // outgoing is a packet that is ready for any peer.
 type outgoing struct {
-	packet   wire.Packet
+	packet   godotwire.Packet
 	lane     lane
 	checksum string
 }
@@ -234,7 +234,7 @@ func (s *scene) prepareCall(path, name string, args []any) (o outgoing, err erro
 		return o, fmt.Errorf("cannot call %s on %s: declare it with Node first", name, path)
 	}
 	m := n.byName[name]
-	o = outgoing{wire.Packet{Kind: wire.Call, Path: path, MethodID: m.id, Name: name}, m.lane, n.checksum}
+	o = outgoing{godotwire.Packet{Kind: godotwire.Call, Path: path, MethodID: m.id, Name: name}, m.lane, n.checksum}
 	if err = cmp.Or(checkPath(path), putArguments(s.version, &o.packet, args), s.checkSize(len(o.packet.Data)+len(path)+len(name)+8)); err != nil {
 		return o, fmt.Errorf("cannot call %s on %s: %w", name, path, err)
 	}
@@ -245,7 +245,7 @@ func (s *scene) prepareBytes(data []byte, mode Mode, channel int) (o outgoing, e
 	if len(data) == 0 {
 		return o, errors.New("cannot send no bytes: Godot refuses an empty packet")
 	}
-	o.packet = wire.Packet{Kind: wire.Raw, Data: data}
+	o.packet = godotwire.Packet{Kind: godotwire.Raw, Data: data}
 	o.lane, err = laneFor(s.codec.Godot3, mode, channel)
 	return o, cmp.Or(err, s.checkSize(len(data)))
 }
@@ -264,7 +264,7 @@ func (o *outgoing) sendCall(c *conn, source, target PeerID, paths *pathCache, wa
 	case confirmed:
 		p.Node, p.Path = id, ""
 	case fresh:
-		simplify := wire.Packet{Kind: wire.SimplifyPath, Node: id, Path: p.Path, Checksum: o.checksum}
+		simplify := godotwire.Packet{Kind: godotwire.SimplifyPath, Node: id, Path: p.Path, Checksum: o.checksum}
 		if err := c.sendPacket(mainLane(c.codec.Godot3), source, target, &simplify); err != nil {
 			return err
 		}

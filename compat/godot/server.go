@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/tickwire/tickwire/compat/godot/internal/wire"
+	"github.com/tickwire/tickwire/internal/foreign/godotwire"
 )
 
 // Server is peer 1 of a Godot game. Declare its nodes and handlers, and then call Listen.
@@ -150,7 +150,7 @@ func (s *Server) presentPeer(id PeerID) *peer {
 	return nil
 }
 
-func (s *Server) tell(p *peer, packet *wire.Packet) {
+func (s *Server) tell(p *peer, packet *godotwire.Packet) {
 	l := mainLane(s.codec.Godot3)
 	s.sent(p, l, p.sendPacket(l, ServerID, p.id, packet))
 }
@@ -173,7 +173,7 @@ func (s *Server) fail(p *peer, reason error) {
 	}
 }
 
-func (s *Server) notify(p *peer, kind wire.FrameKind, about PeerID) {
+func (s *Server) notify(p *peer, kind godotwire.FrameKind, about PeerID) {
 	l := mainLane(s.codec.Godot3)
-	s.sent(p, l, p.sendFrame(l, wire.Frame{Kind: kind, Source: int32(ServerID), Peer: int32(about)}))
+	s.sent(p, l, p.sendFrame(l, godotwire.Frame{Kind: kind, Source: int32(ServerID), Peer: int32(about)}))
 }

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	wire "github.com/tickwire/tickwire/compat/godot/internal/enetwire"
+	wire "github.com/tickwire/tickwire/internal/foreign/enetwire"
 )
 
 // socket moves batches of datagrams with recvmmsg and sendmmsg. Neither can block, so the scheduler

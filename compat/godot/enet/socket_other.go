@@ -6,7 +6,7 @@ import (
 	"net"
 	"time"
 
-	wire "github.com/tickwire/tickwire/compat/godot/internal/enetwire"
+	wire "github.com/tickwire/tickwire/internal/foreign/enetwire"
 )
 
 // socket moves one datagram for each system call.

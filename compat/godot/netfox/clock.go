@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/compat/godot"
-	"github.com/tickwire/tickwire/compat/godot/internal/foxwire"
+	"github.com/tickwire/tickwire/internal/foreign/foxwire"
 )
 
 const (

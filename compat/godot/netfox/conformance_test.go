@@ -10,11 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tickwire/tickwire/compat/godot/internal/foxwire"
 	"github.com/tickwire/tickwire/compat/godot/internal/vectors"
 	"github.com/tickwire/tickwire/compat/godot/internal/vectors/values"
-	"github.com/tickwire/tickwire/compat/godot/internal/wire"
 	"github.com/tickwire/tickwire/compat/godot/variant"
+	"github.com/tickwire/tickwire/internal/foreign/foxwire"
+	"github.com/tickwire/tickwire/internal/foreign/godotwire"
 )
 
 var newest foxwire.Format
@@ -170,8 +170,8 @@ func conformPayload(t *testing.T, c commandCase) {
 }
 
 func conformCarriage(t *testing.T, c commandCase) {
-	var scene wire.Codec
-	same(t, scene.Append(nil, &wire.Packet{Kind: wire.Raw, Data: foxwire.AppendRaw(nil, c.Command, c.Payload)}), c.Raw)
+	var scene godotwire.Codec
+	same(t, scene.Append(nil, &godotwire.Packet{Kind: godotwire.Raw, Data: foxwire.AppendRaw(nil, c.Command, c.Payload)}), c.Raw)
 	raw, err := scene.Decode(c.Raw)
 	must(t, err)
 	id, payload, _ := foxwire.CutRaw(raw.Data)
@@ -191,7 +191,7 @@ func conformCarriage(t *testing.T, c commandCase) {
 	id, payload, err = commandOf(args)
 	must(t, err)
 	same(t, append([]byte{id}, payload...), append([]byte{c.Command}, c.Payload...))
-	same(t, scene.Append(nil, &wire.Packet{Kind: wire.Call, Node: 1, MethodID: call.MethodID, Count: 2, Data: again}), c.RPC)
+	same(t, scene.Append(nil, &godotwire.Packet{Kind: godotwire.Call, Node: 1, MethodID: call.MethodID, Count: 2, Data: again}), c.RPC)
 }
 
 type schemaCase struct {

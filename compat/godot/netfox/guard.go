@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/tickwire/tickwire/compat/godot"
-	"github.com/tickwire/tickwire/compat/godot/internal/foxwire"
+	"github.com/tickwire/tickwire/internal/foreign/foxwire"
 )
 
 // Command is one that a client wants relayed, in either form. Its payload is valid only while a guard runs.

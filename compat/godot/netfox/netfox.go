@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/compat/godot"
-	"github.com/tickwire/tickwire/compat/godot/internal/foxwire"
+	"github.com/tickwire/tickwire/internal/foreign/foxwire"
 )
 
 // Options must agree with the Godot project's settings. The zero value is for the newest netfox, as it comes.

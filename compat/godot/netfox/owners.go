@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tickwire/tickwire/compat/godot"
-	"github.com/tickwire/tickwire/compat/godot/internal/foxwire"
+	"github.com/tickwire/tickwire/internal/foreign/foxwire"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tickwire/tickwire/compat/godot/internal/foxwire"
+	"github.com/tickwire/tickwire/internal/foreign/foxwire"
 )
 
 // Schema is one of netfox's encodings for a property. Get one from [ParseSchema].

@@ -5,9 +5,9 @@ import (
 	"math"
 	"reflect"
 
-	"github.com/tickwire/tickwire/compat/godot/internal/foxwire"
 	"github.com/tickwire/tickwire/compat/godot/variant"
 	"github.com/tickwire/tickwire/geom"
+	"github.com/tickwire/tickwire/internal/foreign/foxwire"
 )
 
 var vectorFamilies = map[string]func(part number) codec{

@@ -10,8 +10,8 @@ import (
 
 	"github.com/x448/float16"
 
-	"github.com/tickwire/tickwire/compat/godot/internal/foxwire"
 	"github.com/tickwire/tickwire/compat/godot/variant"
+	"github.com/tickwire/tickwire/internal/foreign/foxwire"
 )
 
 // number is a codec for floats that needs no interface.

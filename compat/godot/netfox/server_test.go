@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/compat/godot"
-	"github.com/tickwire/tickwire/compat/godot/internal/foxwire"
+	"github.com/tickwire/tickwire/internal/foreign/foxwire"
 )
 
 var quiet = slog.New(slog.DiscardHandler)

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/tickwire/tickwire/compat/godot/internal/foxwire"
+	"github.com/tickwire/tickwire/internal/foreign/foxwire"
 )
 
 // TickSet is what the owner of a RewindableAction sends, as the argument of that node's RPC _submit_state:

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	wire "github.com/tickwire/tickwire/compat/godot/internal/enetwire"
+	wire "github.com/tickwire/tickwire/internal/foreign/enetwire"
 )
 
 const firstStranger = 1000

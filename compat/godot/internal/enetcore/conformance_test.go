@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	wire "github.com/tickwire/tickwire/compat/godot/internal/enetwire"
 	"github.com/tickwire/tickwire/compat/godot/internal/vectors"
+	wire "github.com/tickwire/tickwire/internal/foreign/enetwire"
 )
 
 // standIn plays one side of a capture. It is given what that side received, makes the choices that

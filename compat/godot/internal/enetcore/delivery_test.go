@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	wire "github.com/tickwire/tickwire/compat/godot/internal/enetwire"
+	wire "github.com/tickwire/tickwire/internal/foreign/enetwire"
 )
 
 // sent is what a test remembers of a message.

@@ -4,7 +4,7 @@ import (
 	"net/netip"
 	"time"
 
-	wire "github.com/tickwire/tickwire/compat/godot/internal/enetwire"
+	wire "github.com/tickwire/tickwire/internal/foreign/enetwire"
 )
 
 // defaultThrottle is what libenet asks for. It is only echoed: we never discard what we send.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	wire "github.com/tickwire/tickwire/compat/godot/internal/enetwire"
+	wire "github.com/tickwire/tickwire/internal/foreign/enetwire"
 )
 
 // Config has the meanings that package enet gives, and no defaults.

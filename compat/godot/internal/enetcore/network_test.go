@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	wire "github.com/tickwire/tickwire/compat/godot/internal/enetwire"
+	wire "github.com/tickwire/tickwire/internal/foreign/enetwire"
 )
 
 const ms = time.Millisecond

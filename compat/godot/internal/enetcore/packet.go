@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	wire "github.com/tickwire/tickwire/compat/godot/internal/enetwire"
+	wire "github.com/tickwire/tickwire/internal/foreign/enetwire"
 )
 
 // packet is a command that owns its payload.

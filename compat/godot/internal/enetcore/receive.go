@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	wire "github.com/tickwire/tickwire/compat/godot/internal/enetwire"
+	wire "github.com/tickwire/tickwire/internal/foreign/enetwire"
 )
 
 // receiver is a Peer's incoming half.

@@ -1,7 +1,7 @@
 package enetcore
 
 import (
-	wire "github.com/tickwire/tickwire/compat/godot/internal/enetwire"
+	wire "github.com/tickwire/tickwire/internal/foreign/enetwire"
 )
 
 // The reliable numbers are split into 16 blocks. Seen from the current one, the first few are

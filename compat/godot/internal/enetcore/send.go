@@ -5,7 +5,7 @@ import (
 	"math"
 	"time"
 
-	wire "github.com/tickwire/tickwire/compat/godot/internal/enetwire"
+	wire "github.com/tickwire/tickwire/internal/foreign/enetwire"
 )
 
 // sender is a Peer's outgoing half.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	wire "github.com/tickwire/tickwire/compat/godot/internal/enetwire"
+	wire "github.com/tickwire/tickwire/internal/foreign/enetwire"
 )
 
 // Never is the Deadline of a Host with nothing to wait for.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	wire "github.com/tickwire/tickwire/compat/godot/internal/enetwire"
+	wire "github.com/tickwire/tickwire/internal/foreign/enetwire"
 )
 
 // stale reports whether an ordered message has been overtaken, or lies outside the window.

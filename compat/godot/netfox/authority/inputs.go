@@ -5,8 +5,8 @@ import (
 	"reflect"
 
 	"github.com/tickwire/tickwire/compat/godot"
-	"github.com/tickwire/tickwire/compat/godot/internal/foxwire"
 	"github.com/tickwire/tickwire/compat/godot/variant"
+	"github.com/tickwire/tickwire/internal/foreign/foxwire"
 )
 
 const (

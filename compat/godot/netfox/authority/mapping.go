@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/tickwire/tickwire"
-	"github.com/tickwire/tickwire/compat/godot/internal/foxwire"
 	"github.com/tickwire/tickwire/compat/godot/netfox"
+	"github.com/tickwire/tickwire/internal/foreign/foxwire"
 )
 
 // Node maps some entities to a Godot node each. netfox groups properties by the node that has them, so a scene whose

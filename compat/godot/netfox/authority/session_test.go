@@ -10,8 +10,8 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/compat/godot"
-	"github.com/tickwire/tickwire/compat/godot/internal/foxwire"
 	"github.com/tickwire/tickwire/geom"
+	"github.com/tickwire/tickwire/internal/foreign/foxwire"
 	"github.com/tickwire/tickwire/netsim"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/compat/godot"
-	"github.com/tickwire/tickwire/compat/godot/internal/foxwire"
+	"github.com/tickwire/tickwire/internal/foreign/foxwire"
 )
 
 // netfox acknowledges nothing, so a change is sent repeats times, and each node whole once in every refresh sends.

@@ -1,5 +1,5 @@
-// Package wire reads and writes the packets of Godot's high-level multiplayer, for Godot 3 and 4. It keeps no state.
-package wire
+// Package godotwire reads and writes the packets of Godot's high-level multiplayer, for Godot 3 and 4. It keeps no state.
+package godotwire
 
 import (
 	"crypto/md5"

@@ -1,4 +1,4 @@
-package wire
+package godotwire
 
 // FrameKind is what a Godot 3 frame does. The values are those on a WebSocket.
 type FrameKind uint8
