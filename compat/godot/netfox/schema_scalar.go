@@ -30,7 +30,7 @@ var scalars = func() map[string]codec {
 			return append(dst, 0), nil
 		}, func(r *foxwire.Reader) bool { return r.Uint("bool", 1) != 0 }),
 		"string": typed(func(dst []byte, v string) ([]byte, error) { return foxwire.AppendCounted(dst, v), nil },
-			func(r *foxwire.Reader) string { return string(r.Counted("string")) }),
+			func(r *foxwire.Reader) string { return r.Text("string") }),
 		"c_string": typed(func(dst []byte, v string) ([]byte, error) {
 			if strings.Contains(v, "\x00") {
 				return nil, errors.New("the text holds a zero byte")

@@ -32,22 +32,10 @@ func (s TickSet) MarshalBinary() ([]byte, error) {
 
 // UnmarshalBinary decodes a set.
 func (s *TickSet) UnmarshalBinary(data []byte) error {
-	r := foxwire.Format{}.Read(data)
-	first, span := r.Uint("first tick", 4), r.Uint("span", 1)
-	if first+span > math.MaxUint32 {
-		r.Fail(4, "the last tick is beyond 32 bits")
+	set, err := foxwire.Format{}.TickSet(data)
+	if err != nil {
+		return fmt.Errorf("bad tick set: %w", err)
 	}
-	set := TickSet{First: uint32(first), Last: uint32(first + span)}
-	for r.More() {
-		offset := r.Uint("active tick", 1)
-		if offset > span {
-			r.Fail(r.Offset()-1, "the active tick %d is after the last, %d", first+offset, set.Last)
-		}
-		set.Active = append(set.Active, uint32(first+offset))
-	}
-	if r.Err != nil {
-		return fmt.Errorf("bad tick set: %w", r.Err)
-	}
-	*s = set
+	*s = TickSet(set)
 	return nil
 }

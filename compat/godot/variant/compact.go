@@ -39,22 +39,24 @@ func (c Codec) AppendCompact(dst []byte, value any) ([]byte, error) {
 	return c.Append(dst, value)
 }
 
+// shortened reports whether data starts with a value that only an RPC writes so.
+func (c Codec) shortened(data []byte) bool {
+	return c.Version != Godot3 && len(data) > 0 && (Type(data[0]&compactType) == TypeBool || Type(data[0]&compactType) == TypeInt)
+}
+
 // DecodeCompact is [Codec.Decode] for an argument of an RPC.
 func (c Codec) DecodeCompact(data []byte) (value any, n int, err error) {
-	if c.Version == Godot3 || len(data) == 0 {
+	if !c.shortened(data) {
 		return c.Decode(data)
 	}
-	switch Type(data[0] & compactType) {
-	case TypeBool:
+	if Type(data[0]&compactType) == TypeBool {
 		return data[0]&0x80 != 0, 1, nil
-	case TypeInt:
-		size := 1 << (data[0] >> 6)
-		if len(data) <= size {
-			return nil, 0, &SyntaxError{1, fmt.Sprintf("%d bytes are needed, and %d bytes are left", size, len(data)-1)}
-		}
-		var bytes [8]byte
-		copy(bytes[8-size:], data[1:])
-		return int64(le.Uint64(bytes[:])) >> (64 - 8*size), 1 + size, nil
 	}
-	return c.Decode(data)
+	size := 1 << (data[0] >> 6)
+	if len(data) <= size {
+		return nil, 0, &SyntaxError{1, fmt.Sprintf("%d bytes are needed, and %d bytes are left", size, len(data)-1)}
+	}
+	var bytes [8]byte
+	copy(bytes[8-size:], data[1:])
+	return int64(le.Uint64(bytes[:])) >> (64 - 8*size), 1 + size, nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tickwire/tickwire/geom"
+	"github.com/tickwire/tickwire/internal/foreign/trace"
 )
 
 var le = binary.LittleEndian
@@ -33,6 +34,7 @@ type decoder struct {
 	// unclaimed is how many more values could fit. Without it, each of many nested arrays could claim all of the input.
 	unclaimed int
 	err       error
+	trace     *trace.Trace
 }
 
 func (d *decoder) fail(at int, format string, args ...any) {
@@ -93,13 +95,20 @@ func (d *decoder) padded() []byte {
 	return b
 }
 
+func (d *decoder) typeOf(header uint32) (t Type, known bool) {
+	t = Type(header & 0xff)
+	if d.Version == Godot3 && int(t) < len(godot3Types) {
+		return godot3Types[t], true
+	}
+	return t, d.Version != Godot3 && int(t) < len(types)
+}
+
 func (d *decoder) value(depth int) any {
 	start := d.at
 	header := d.u32()
-	t, isWide := Type(header&0xff), header&wide != 0
-	if d.Version == Godot3 && int(t) < len(godot3Types) {
-		t = godot3Types[t]
-	} else if d.Version == Godot3 || int(t) >= len(types) {
+	t, known := d.typeOf(header)
+	isWide := header&wide != 0
+	if !known {
 		d.fail(start, "%v has no type %d", d.Version, header&0xff)
 		return nil
 	}
@@ -247,9 +256,13 @@ func (d *decoder) claim(values int) int {
 	return count
 }
 
-func (d *decoder) member(of Element, depth int) any {
+func (d *decoder) member(role string, of Element, depth int) (value any) {
 	start := d.at
-	value := d.value(depth)
+	if d.trace == nil {
+		value = d.value(depth)
+	} else {
+		value = d.traced(role, depth)
+	}
 	if of.Type != TypeNil {
 		if t := typeOfGo[reflect.TypeOf(value)]; !of.holds(t) {
 			d.fail(start, "a container of %v holds a value of type %v", of.Type, t)
@@ -259,10 +272,14 @@ func (d *decoder) member(of Element, depth int) any {
 }
 
 func (d *decoder) array(header uint32, depth int) any {
+	start := d.at
 	of := d.element(header >> firstElement)
 	values := make([]any, d.claim(1))
+	if d.trace != nil {
+		d.traceOpening(start, len(values), of)
+	}
 	for i := 0; i < len(values) && d.err == nil; i++ {
-		values[i] = d.member(of, depth)
+		values[i] = d.member("element", of, depth)
 	}
 	if of != (Element{}) {
 		return TypedArray{of, values}
@@ -271,10 +288,14 @@ func (d *decoder) array(header uint32, depth int) any {
 }
 
 func (d *decoder) dictionary(header uint32, depth int) any {
+	start := d.at
 	keys, values := d.element(header>>firstElement), d.element(header>>secondElement)
 	pairs := make(Dictionary, d.claim(2))
+	if d.trace != nil {
+		d.traceOpening(start, len(pairs), keys, values)
+	}
 	for i := 0; i < len(pairs) && d.err == nil; i++ {
-		pairs[i] = Pair{d.member(keys, depth), d.member(values, depth)}
+		pairs[i] = Pair{d.member("key", keys, depth), d.member("value", values, depth)}
 	}
 	if keys != (Element{}) || values != (Element{}) {
 		return TypedDictionary{keys, values, pairs}

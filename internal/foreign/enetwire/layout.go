@@ -32,7 +32,7 @@ type column struct {
 }
 
 var (
-	common    = []column{{"code", 1}, {"channel", 1}, {"seq", 2}}
+	common    = []column{{"channel", 1}, {"seq", 2}} // after the code
 	bandwidth = []column{{"bandwidth_in", 4}, {"bandwidth_out", 4}}
 	throttle  = []column{{"throttle_interval", 4}, {"throttle_accel", 4}, {"throttle_decel", 4}}
 	fragment  = []column{{"start_seq", 2}, {"length", 2}, {"count", 4}, {"number", 4}, {"total", 4}, {"offset", 4}}
@@ -74,22 +74,4 @@ func (k Kind) String() string {
 		return fmt.Sprintf("command %d", uint8(k))
 	}
 	return layouts[k&15].name
-}
-
-// Field is where a part of a command lies. All but "payload" are big-endian numbers.
-type Field struct {
-	Name         string
-	Offset, Size int
-}
-
-// Fields lays out a command that was decoded at an offset.
-func (c *Command) Fields(at int) (fields []Field) {
-	for _, col := range slices.Concat(common, layouts[c.Kind].columns) {
-		fields = append(fields, Field{col.name, at, col.size})
-		at += col.size
-	}
-	if c.Kind.CarriesMessage() {
-		fields = append(fields, Field{"payload", at, len(c.Payload)})
-	}
-	return fields
 }

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"strings"
 	"testing"
+
+	"github.com/tickwire/tickwire/internal/foreign/trace"
 )
 
 // reencode decodes as far as it can, and encodes that again.
-func reencode(t *testing.T, datagram []byte, each func(c *Command, at int)) ([]byte, error) {
+func reencode(t *testing.T, datagram []byte) ([]byte, error) {
 	header, at, err := DecodeHeader(datagram)
 	if err != nil {
 		return nil, err
@@ -21,11 +23,12 @@ func reencode(t *testing.T, datagram []byte, each func(c *Command, at int)) ([]b
 		if err != nil {
 			return b, err
 		}
-		fields := c.Fields(at)
-		if last := fields[len(fields)-1]; last.Offset+last.Size != next || at+c.Size() != next {
-			t.Fatalf("%v lies from %d to %d, but has the size %d and the fields %v", c.Kind, at, next, c.Size(), fields)
+		var traced trace.Trace
+		c.Trace(&traced, datagram, at)
+		if f := traced.Fields()[0]; f.Bit+f.Bits != 8*next || at+c.Size() != next {
+			t.Fatalf("%v lies from %d to %d, but has the size %d and the trace %v", c.Kind, at, next, c.Size(), f)
 		}
-		if each(&c, at); c.Kind == Connect || c.Kind == Verify {
+		if c.Kind == Connect || c.Kind == Verify {
 			c.Payload = c.Offer().Append(nil, c.Kind)
 		}
 		b, at = c.Append(b), next
@@ -60,7 +63,7 @@ func unhex(t testing.TB, text string) []byte {
 
 func TestErrorsSayWhereAndWhy(t *testing.T) {
 	for _, c := range badDatagrams {
-		_, err := reencode(t, unhex(t, c.hex), func(*Command, int) {})
+		_, err := reencode(t, unhex(t, c.hex))
 		if e, ok := errors.AsType[*Error](err); !ok || e.Offset != c.offset || !strings.Contains(e.Reason, c.reason) {
 			t.Errorf("%s: got %v, want %q at %d", c.hex, err, c.reason, c.offset)
 		}
@@ -76,7 +79,7 @@ func FuzzDecode(f *testing.F) {
 		f.Add(c.Append(Header{Slot: 5, Session: 2, Timed: true}.Append(nil)))
 	}
 	f.Fuzz(func(t *testing.T, datagram []byte) {
-		again, err := reencode(t, datagram, func(*Command, int) {})
+		again, err := reencode(t, datagram)
 		if !bytes.HasPrefix(datagram, again) || err == nil && len(again) != len(datagram) {
 			t.Errorf("%x became %x: %v", datagram, again, err)
 		}

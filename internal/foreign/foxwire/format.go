@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tickwire/tickwire/internal/foreign/trace"
 )
 
 // Format is what differs between versions of netfox. The zero value is the newest.
@@ -20,7 +22,7 @@ type Format struct {
 	NoCommands   bool // so does the clock
 
 	// Trace, if set, hears where each field of a payload lay.
-	Trace func(field string, from, to int)
+	Trace *trace.Trace
 }
 
 // FormatOf takes a version such as "1.40.2", or "" for the newest. One such as "1.40" means its first release.

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+
+	"github.com/tickwire/tickwire/internal/foreign/trace"
 )
 
 func TestEachVersionHasItsDifferences(t *testing.T) {
@@ -63,9 +65,13 @@ func TestSplitCutsBetweenFrames(t *testing.T) {
 
 func TestTraceSaysWhereFieldsLayAndWhereItStopped(t *testing.T) {
 	var fields string
-	f := Format{Trace: func(field string, from, to int) { fields += fmt.Sprintf("%s %d-%d, ", field, from, to) }}
+	f := Format{Trace: new(trace.Trace)}
 	_, err := f.Snapshot([]byte{101, 0, 0, 0, 1, 12, 2, 8, 0}, true)
-	if got := fields + fmt.Sprint(err); got != "tick 0-4, node id 4-5, size 5-6, mask 6-7, at byte 7, 12 bytes are needed for the values, and 2 are left" {
+	top := f.Trace.Fields()
+	for _, field := range append(top[:1:1], top[1].Fields...) {
+		fields += fmt.Sprintf("%s %v at %d, ", field.Name, field.Value, field.Bit)
+	}
+	if got := fields + fmt.Sprint(err); got != "tick 101 at 0, node id 1 at 32, size 12 at 40, mask [2] at 48, at byte 7, 12 bytes are needed for the values, and 2 are left" {
 		t.Error(got)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+
+	"github.com/tickwire/tickwire/internal/foreign/trace"
 )
 
 // Error says where a payload stopped making sense.
@@ -40,8 +42,8 @@ func (r *Reader) Fail(at int, format string, args ...any) {
 	}
 }
 
-// Bytes reads so many.
-func (r *Reader) Bytes(field string, n uint64) []byte {
+// skip is Bytes without a trace.
+func (r *Reader) skip(field string, n uint64) []byte {
 	if left := len(r.data) - r.at; n > uint64(left) {
 		r.Fail(r.at, "%d bytes are needed for the %s, and %d are left", n, field, left)
 	}
@@ -49,17 +51,29 @@ func (r *Reader) Bytes(field string, n uint64) []byte {
 		return nil
 	}
 	from := r.at
-	if r.at += int(n); r.Trace != nil {
-		r.Trace(field, from, r.at)
-	}
+	r.at += int(n)
 	return r.data[from:r.at:r.at]
+}
+
+// traced records the bytes that were just skipped.
+func traced[T any](r *Reader, field string, size int, value T) T {
+	if r.Trace != nil && size > 0 {
+		trace.Add(r.Trace, field, 8*(r.at-size), 8*r.at, value)
+	}
+	return value
+}
+
+// Bytes reads so many.
+func (r *Reader) Bytes(field string, n uint64) []byte {
+	b := r.skip(field, n)
+	return traced(r, field, len(b), b)
 }
 
 // Uint reads an integer of up to 8 bytes.
 func (r *Reader) Uint(field string, size int) uint64 {
 	var wide [8]byte
-	copy(wide[:], r.Bytes(field, uint64(size)))
-	return binary.LittleEndian.Uint64(wide[:])
+	size = copy(wide[:], r.skip(field, uint64(size)))
+	return traced(r, field, size, binary.LittleEndian.Uint64(wide[:]))
 }
 
 // Varuint reads an integer of 7 bits a byte.
@@ -68,14 +82,20 @@ func (r *Reader) Varuint(field string) uint64 {
 	if n <= 0 || r.ShortVaruint && n > 8 {
 		r.Fail(r.at, "the %s is cut short or too long", field)
 	}
-	if r.Bytes(field, uint64(max(n, 0))); r.Err != nil {
+	if r.skip(field, uint64(max(n, 0))); r.Err != nil {
 		return 0
 	}
-	return value
+	return traced(r, field, n, value)
 }
 
 // Counted reads a u32 length and so many bytes.
 func (r *Reader) Counted(field string) []byte { return r.Bytes(field, r.Uint("length", 4)) }
+
+// Text is Counted for text.
+func (r *Reader) Text(field string) string {
+	b := r.skip(field, r.Uint("length", 4))
+	return traced(r, field, len(b), string(b))
+}
 
 // CString reads text and its final zero.
 func (r *Reader) CString(field string) string {
@@ -83,8 +103,8 @@ func (r *Reader) CString(field string) string {
 	if n < 0 {
 		r.Fail(r.at, "the %s has no final zero", field)
 	}
-	if text := r.Bytes(field, uint64(n+1)); r.Err == nil {
-		return string(text[:n])
+	if text := r.skip(field, uint64(n+1)); r.Err == nil {
+		return traced(r, field, n+1, string(text[:n]))
 	}
 	return ""
 }

@@ -76,7 +76,7 @@ func (r *Reader) Ref() Ref {
 	case id != 0:
 		return Ref{ID: id}
 	case r.CountedPaths:
-		return Ref{Path: string(r.Counted("node path"))}
+		return Ref{Path: r.Text("node path")}
 	}
 	return Ref{Path: r.CString("node path")}
 }
@@ -95,6 +95,7 @@ func (f Format) AppendRef(dst []byte, ref Ref) []byte {
 func (r *Reader) snapshot(diff bool) Snapshot {
 	s := Snapshot{Tick: uint32(r.Uint("tick", 4))}
 	for r.another() {
+		r.Trace.Open("node", 8*r.at)
 		frame := Frame{Ref: r.Ref()}
 		size := r.Varuint("size")
 		if diff {
@@ -103,6 +104,7 @@ func (r *Reader) snapshot(diff bool) Snapshot {
 		if frame.Values = r.Bytes("values", size); r.Err == nil {
 			s.Frames = append(s.Frames, frame)
 		}
+		r.Trace.Close()
 	}
 	return s
 }
@@ -119,6 +121,7 @@ func (f Format) Bundle(payload []byte) ([]Snapshot, error) {
 	var bundle []Snapshot
 	r := f.Read(payload)
 	for r.another() {
+		r.Trace.Open("snapshot", 8*r.at)
 		size := r.Varuint("snapshot size")
 		if left := len(payload) - r.at; size > uint64(left) {
 			r.Fail(r.at, "%d bytes are needed for the snapshot, and %d are left", size, left)
@@ -127,6 +130,7 @@ func (f Format) Bundle(payload []byte) ([]Snapshot, error) {
 		r.data = payload[:r.at+int(size)]
 		bundle = append(bundle, r.snapshot(false))
 		r.data = payload
+		r.Trace.Close()
 	}
 	return bundle, r.Err
 }
@@ -176,9 +180,11 @@ func (f Format) Identities(payload []byte) ([]Ref, error) {
 	var offers []Ref
 	r := f.Read(payload)
 	for r.another() {
-		if offer := (Ref{Path: string(r.Counted("node path")), ID: r.Varuint("node id")}); r.Err == nil {
+		r.Trace.Open("identity", 8*r.at)
+		if offer := (Ref{Path: r.Text("node path"), ID: r.Varuint("node id")}); r.Err == nil {
 			offers = append(offers, offer)
 		}
+		r.Trace.Close()
 	}
 	return offers, r.Err
 }

@@ -6,7 +6,7 @@ import "bytes"
 func (c Codec) Decode(data []byte) (Packet, error) {
 	r := reader{data: data, trace: c.Trace}
 	var p Packet
-	switch first := r.number("command", 1); {
+	switch first := r.command(c.Godot3); {
 	case r.err != nil:
 	case c.Godot3:
 		r.godot3(&p, first)
@@ -98,11 +98,13 @@ func (r *reader) sync(p *Packet, delta bool) {
 	}
 	p.Data = r.data[r.at:]
 	for r.left() > 0 && r.err == nil {
-		r.take("synchronizer id", 4)
+		r.trace.Open("synchronizer", 8*r.at)
+		r.number("synchronizer id", 4)
 		if delta {
 			r.take("changed properties", 8)
 		}
 		r.take("values", uint64(r.number("size", 4)))
+		r.trace.Close()
 	}
 }
 
@@ -111,11 +113,11 @@ func (r *reader) system(p *Packet) {
 	case systemAuth:
 		p.Kind, p.Data = Auth, r.rest("data")
 	case systemAdd:
-		p.Kind, p.Peer = AddPeer, int32(r.number("peer", 4))
+		p.Kind, p.Peer = AddPeer, r.peer("peer")
 	case systemDel:
-		p.Kind, p.Peer = DelPeer, int32(r.number("peer", 4))
+		p.Kind, p.Peer = DelPeer, r.peer("peer")
 	case systemRelay:
-		p.Kind, p.Peer, p.Data = Relay, int32(r.number("peer", 4)), r.someRest("packet")
+		p.Kind, p.Peer, p.Data = Relay, r.peer("peer"), r.someRest("packet")
 	default:
 		r.fail(1, "system command", "is unknown")
 	}

@@ -31,9 +31,9 @@ func (c Codec) DecodeENetFrame(data []byte, channel uint8) (Frame, error) {
 		if kind > 1 {
 			r.fail(0, "notice", "is unknown")
 		}
-		f.Kind, f.Source, f.Peer = FrameAdd+FrameKind(kind), 1, int32(r.number("peer", 4))
+		f.Kind, f.Source, f.Peer = FrameAdd+FrameKind(kind), 1, r.peer("peer")
 	} else {
-		f.Source, f.Target, f.Packet = int32(r.number("source", 4)), int32(r.number("target", 4)), r.someRest("packet")
+		f.Source, f.Target, f.Packet = r.peer("source"), r.peer("target"), r.someRest("packet")
 	}
 	return f, r.finish()
 }
@@ -41,14 +41,14 @@ func (c Codec) DecodeENetFrame(data []byte, channel uint8) (Frame, error) {
 // DecodeWebSocketFrame reads a Godot 3 message that came on a WebSocket.
 func (c Codec) DecodeWebSocketFrame(data []byte) (Frame, error) {
 	r := reader{data: data, trace: c.Trace}
-	f := Frame{Kind: FrameKind(r.number("kind", 1)), Source: int32(r.number("source", 4)), Target: int32(r.number("target", 4))}
+	f := Frame{Kind: FrameKind(r.number("kind", 1)), Source: r.peer("source"), Target: r.peer("target")}
 	switch {
 	case f.Kind > FrameID:
 		r.fail(0, "kind", "is unknown")
 	case f.Kind == FramePacket:
 		f.Packet = r.someRest("packet")
 	default:
-		f.Peer = int32(r.number("peer", 4))
+		f.Peer = r.peer("peer")
 	}
 	return f, r.finish()
 }
@@ -76,6 +76,6 @@ func AppendGreeting(b []byte, id int32) []byte { return le.AppendUint32(b, uint3
 // DecodeGreeting reads that message.
 func (c Codec) DecodeGreeting(data []byte) (int32, error) {
 	r := reader{data: data, trace: c.Trace}
-	id := int32(r.number("peer", 4))
+	id := r.peer("peer")
 	return id, r.finish()
 }

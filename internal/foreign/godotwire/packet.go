@@ -6,6 +6,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"strings"
+
+	"github.com/tickwire/tickwire/internal/foreign/trace"
 )
 
 // Kind is what a packet does.
@@ -68,13 +70,7 @@ type Packet struct {
 type Codec struct {
 	Godot3 bool
 	// Trace, if set, is told of each field that is read.
-	Trace func(Field)
-}
-
-// Field is a run of bytes that was read.
-type Field struct {
-	Name         string
-	Offset, Size int
+	Trace *trace.Trace
 }
 
 // Error says where a bad packet stopped.

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"testing"
+
+	"github.com/tickwire/tickwire/internal/foreign/trace"
 )
 
 // A packet that is read is traced from end to end and survives being written; a bad one says where it stopped.
@@ -36,18 +38,20 @@ func FuzzDecode(f *testing.F) {
 				t.Fatalf("%+v is written otherwise on channel %d", frame, channel)
 			}
 		}
+		var traced trace.Trace
+		p, err := Codec{godot3, &traced}.Decode(data)
 		end := 0
-		p, err := Codec{godot3, func(field Field) {
-			if field.Offset != end {
+		for _, field := range traced.Fields() {
+			if field.Bit != end {
 				t.Fatalf("%+v does not begin at %d", field, end)
 			}
-			end += field.Size
-		}}.Decode(data)
+			end += field.Bits
+		}
 		if bad, ok := errors.AsType[*Error](err); ok && bad.Offset <= len(data) {
 			return
 		}
-		if err != nil || end != len(data) {
-			t.Fatalf("%d bytes were traced: %v", end, err)
+		if err != nil || end != 8*len(data) {
+			t.Fatalf("%d bits were traced: %v", end, err)
 		}
 		if p.Kind == Call && p.Count == 0 && !godot3 {
 			p.Data = nil // what follows a count of none is the argument reader's to refuse

@@ -8,9 +8,10 @@ import (
 
 	"github.com/tickwire/tickwire/compat/godot/internal/vectors"
 	wire "github.com/tickwire/tickwire/internal/foreign/enetwire"
+	"github.com/tickwire/tickwire/internal/foreign/trace"
 )
 
-// describe gives a command as the captures do. Each number is taken from where Fields puts it, and
+// describe gives a command as the captures do. Each number is taken from the trace, and
 // must be what Decode found.
 func describe(t *testing.T, datagram []byte, c *wire.Command, at int) map[string]any {
 	decoded := map[string]uint32{
@@ -28,15 +29,14 @@ func describe(t *testing.T, datagram []byte, c *wire.Command, at int) map[string
 		}
 	}
 	described := map[string]any{"cmd": c.Kind.String(), "flags": float64(c.Flags)}
-	for _, f := range c.Fields(at)[1:] {
+	var traced trace.Trace
+	c.Trace(&traced, datagram, at)
+	for _, f := range traced.Fields()[0].Fields[4:] { // after the parts of the code
 		if f.Name == "payload" {
 			described[f.Name] = hex.EncodeToString(c.Payload)
 			continue
 		}
-		var value uint32
-		for _, b := range datagram[f.Offset:][:f.Size] {
-			value = value<<8 | uint32(b)
-		}
+		value := f.Value.(uint32)
 		if got, ok := decoded[f.Name]; ok && got != value {
 			t.Errorf("%v: %s is %d, but was decoded as %d", c.Kind, f.Name, value, got)
 		}
