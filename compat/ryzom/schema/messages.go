@@ -48,17 +48,28 @@ func (s *Messages) Format(name string) (format string, ok bool) {
 // Encode returns a message with one value for each field of its format. An integer field takes any
 // Go integer that fits, a float field any number, "b" a bool, and "s" and "uc" a string.
 func (s *Messages) Encode(name string, values ...any) ([]byte, error) {
-	m, err := s.tree.Find(name)
-	if err != nil {
-		return nil, err
-	}
 	var w bitstream.Writer
 	w.Reset(make([]byte, 0, 32))
-	m.WriteHeader(&w)
-	if err := m.Format.Write(&w, values); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+	if err := s.Write(&w, name, values...); err != nil {
+		return nil, err
 	}
 	return w.Bytes(), nil
+}
+
+// Write is [Messages.Encode] into w, which should be empty, for a caller that reuses memory, goes
+// on with the body or needs the length in bits. After an error w is as it was.
+func (s *Messages) Write(w *bitstream.Writer, name string, values ...any) error {
+	m, err := s.tree.Find(name)
+	if err != nil {
+		return err
+	}
+	start := w.Len()
+	m.WriteHeader(w)
+	if err := m.Format.Write(w, values); err != nil {
+		w.Truncate(start)
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
 }
 
 // WriteHeader starts a message in w, which should be empty, for the caller to write its body.
