@@ -12,9 +12,9 @@ type Dialect uint8
 
 // The dialects differ in floats, points and the framing of strings.
 const (
-	Classic  Dialect = iota + 1 // Torque2D, which keeps the Torque Game Engine's truncating encoders
-	Torque3D                    // Torque3D as of March 2024
-	OpenTNL                     // the Torque Network Library
+	Classic  Dialect = iota // Torque2D, which keeps the Torque Game Engine's truncating encoders
+	Torque3D                // Torque3D as of March 2024
+	OpenTNL                 // the Torque Network Library
 )
 
 // String returns "classic", "torque3d" or "opentnl".
@@ -46,7 +46,7 @@ type stream struct {
 func (s *stream) start(d Dialect) {
 	*s = stream{dialect: d, sharesPrefixes: d == OpenTNL}
 	s.ClearOrigin()
-	if d < Classic || d > OpenTNL {
+	if d > OpenTNL {
 		s.fail("%v is not Classic, Torque3D or OpenTNL", d)
 	}
 }

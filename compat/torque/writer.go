@@ -5,7 +5,8 @@ import (
 	"math"
 )
 
-// A Writer builds a stream, and grows as needed. After an error it writes nothing more.
+// A Writer builds a stream, and grows as needed. After an error it writes nothing more. The zero
+// Writer is an empty one in the Classic dialect.
 type Writer struct {
 	stream
 	data []byte

@@ -30,14 +30,13 @@ func parse(name string, text []byte, dialect string) (*Description, error) {
 		return nil, fmt.Errorf("%s: a description may have at most %d KiB", name, maxText>>10)
 	}
 	p := parser{scanner: newScanner(text), Description: &Description{name: name}}
-	p.header()
+	hasDialect := p.header()
 	if dialect != "" {
 		var err error
 		if p.dialect, err = dialectNamed(dialect); err != nil {
 			return nil, err
 		}
-	}
-	if p.dialect == 0 {
+	} else if !hasDialect {
 		p.fail(p.token, `the dialect is not known: start with "dialect classic", "dialect torque3d" or "dialect opentnl"`)
 	}
 	p.body = p.statements()
@@ -90,14 +89,14 @@ func (p *parser) endStatement() {
 	}
 }
 
-func (p *parser) header() {
+func (p *parser) header() (hasDialect bool) {
 	if p.more() && p.keyword("version") {
 		if t := p.next(); t.text != strconv.Itoa(version) {
 			p.fail(t, "this tickwire reads descriptions of version %d, not %v", version, t)
 		}
 		p.endStatement()
 	}
-	if p.more() && p.keyword("dialect") {
+	if hasDialect = p.more() && p.keyword("dialect"); hasDialect {
 		name := p.next()
 		var err error
 		if p.dialect, err = dialectNamed(strings.TrimSpace(name.text)); err != nil {
@@ -105,6 +104,7 @@ func (p *parser) header() {
 		}
 		p.endStatement()
 	}
+	return hasDialect
 }
 
 func (p *parser) statements() (body []*statement) {

@@ -1,0 +1,3 @@
+package torque
+
+var Atan2 = atan2
