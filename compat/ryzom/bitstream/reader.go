@@ -185,6 +185,9 @@ func (r *Reader) Str() string {
 // Half a surrogate pair becomes U+FFFD.
 func (r *Reader) UCStr() string {
 	units := make([]uint16, r.Count(16))
+	if len(units) == 0 {
+		return ""
+	}
 	for i := range units {
 		units[i] = r.U16()
 	}
