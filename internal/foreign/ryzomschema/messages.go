@@ -93,16 +93,16 @@ func (s *Messages) Find(name string) (*Message, error) {
 	m := s.byName[name]
 	if m == nil {
 		if i := slices.IndexFunc(s.Names, func(n string) bool { return strings.EqualFold(n, name) }); i >= 0 {
-			return nil, fmt.Errorf("%s has no message %q; did you mean %q?", s.File.Name, name, s.Names[i])
+			return nil, fmt.Errorf("%s has no message %q; did you mean %q?", s.Name, name, s.Names[i])
 		}
-		return nil, fmt.Errorf("%s has no message %q", s.File.Name, name)
+		return nil, fmt.Errorf("%s has no message %q", s.Name, name)
 	}
 	if len(m.children) > 1 {
-		return nil, fmt.Errorf("%q is a branch in %s, not a message; it holds such as %q", name, s.File.Name, m.children[0].Name)
+		return nil, fmt.Errorf("%q is a branch in %s, not a message; it holds such as %q", name, s.Name, m.children[0].Name)
 	}
 	for p := m.parent; p != nil; p = p.parent {
 		if len(p.children) == 1 {
-			return nil, fmt.Errorf("no header can name %q, because %q has only one child in %s", name, p.Name, s.File.Name)
+			return nil, fmt.Errorf("no header can name %q, because %q has only one child in %s", name, p.Name, s.Name)
 		}
 	}
 	return m, nil
@@ -129,7 +129,7 @@ func (s *Messages) ReadHeader(r *bitstream.Reader, t *trace.Trace) *Message {
 		}
 		trace.Add(t, "index", start, r.Offset(), i)
 		if i >= len(m.children) {
-			r.Fail(start, indexError(i, len(m.children), m.Name, s.File.Name))
+			r.Fail(start, indexError(i, len(m.children), m.Name, s.Name))
 			return nil
 		}
 		m = m.children[i]
