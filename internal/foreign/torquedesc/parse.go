@@ -37,7 +37,7 @@ func parse(name string, text []byte, dialect string) (*Description, error) {
 			return nil, err
 		}
 	} else if !hasDialect {
-		p.fail(p.token, `the dialect is not known: start with "dialect classic", "dialect torque3d" or "dialect opentnl"`)
+		p.dialect = torque.Torque3D // it has every type, so any other mistake is found first
 	}
 	p.body = p.statements()
 	if p.token.kind != endOfText {
@@ -45,6 +45,9 @@ func parse(name string, text []byte, dialect string) (*Description, error) {
 	}
 	if p.fields == 0 {
 		p.fail(p.token, `there are no fields; one looks like "health: int(7)"`)
+	}
+	if dialect == "" && !hasDialect {
+		p.fail(token{line: 1}, `no dialect is given: start with "dialect classic", "dialect torque3d" or "dialect opentnl"`)
 	}
 	if p.err != nil {
 		return nil, p.err
@@ -258,6 +261,9 @@ func (p *parser) value(s *statement) {
 }
 
 func typeHint(typed string) string {
+	if _, err := dialectNamed(typed); err == nil {
+		return `a dialect is given with no colon, as in "dialect ` + typed + `"`
+	}
 	names := append(slices.Sorted(maps.Keys(valueTypes)), "bytes", "repeat", "while_flag")
 	for _, name := range names {
 		if len(typed) > 3 && len(typed) < 2*len(name) && typo.Distance(typed, name) == 1 {
