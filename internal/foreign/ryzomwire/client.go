@@ -72,8 +72,9 @@ func (p *ClientPacket) Decode(r *bitstream.Reader, t *trace.Trace) error {
 		}
 	case p.Code == SystemLogin:
 		p.Cookie = d.cookie()
+		length := d.length()
 		start, from := r.Offset(), len(d.arena)
-		d.arena = r.Blob(d.arena)
+		d.arena = r.Raw(d.arena, length)
 		if p.Language = d.arena[from:]; d.tracing() {
 			traced(&d, "language", start, string(p.Language))
 		}

@@ -66,9 +66,16 @@ func (d *decoder) keep(name string, start, from int) []byte {
 }
 
 func (d *decoder) blob(name string) []byte {
+	length := d.length()
 	start, from := d.r.Offset(), len(d.arena)
-	d.arena = d.r.Blob(d.arena)
+	d.arena = d.r.Raw(d.arena, length)
 	return d.keep(name, start, from)
+}
+
+// length reads a count of bytes. A false one is traced as it is, and still fails the read that follows.
+func (d *decoder) length() int {
+	claimed := d.u32("length")
+	return int(min(claimed, uint32(d.r.Remaining()/8+1)))
 }
 
 func (d *decoder) digest(name string) (sum [16]byte) {
