@@ -63,6 +63,14 @@ func (s *Sender) Slot(id uint64) uint8 {
 	return None
 }
 
+// Shown returns the ID of a slot's entity.
+func (s *Sender) Shown(n uint8) (id uint64, ok bool) {
+	if n == None || s.slots[n] == nil {
+		return 0, false
+	}
+	return s.slots[n].entity.ID, s.slots[n].occupied
+}
+
 func (s *Sender) nearest(own *Entity, others []Entity) []candidate {
 	s.candidates = s.candidates[:0]
 	for i := range others {
