@@ -8,7 +8,7 @@ import (
 
 // The chart's measures, in pixels.
 const (
-	labelWidth, panelWidth = 140, 210
+	labelWidth, panelWidth = 150, 210
 	longestBar, barHeight  = 150, 18
 	firstRow, rowHeight    = 30, 26
 )

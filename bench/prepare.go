@@ -24,8 +24,10 @@ func prepare(ctx context.Context, o options, scratch string) (commands map[strin
 	root := filepath.Dir(module)
 	peer := filepath.Join(root, "bench", "colyseus")
 	lock, err := os.ReadFile(filepath.Join(peer, "package-lock.json"))
-	if err != nil {
-		return nil, s, fmt.Errorf("run this inside tickwire's checkout: %w", err)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, s, errors.New("there is no bench/colyseus/package-lock.json in this module; run this inside tickwire's checkout")
+	} else if err != nil {
+		return nil, s, err
 	}
 	if s.Colyseus, err = lockedVersion(lock, "@colyseus/core"); err != nil {
 		return nil, s, err

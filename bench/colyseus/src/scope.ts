@@ -5,7 +5,7 @@ import { side, viewRadius } from "./workload.ts";
 /** The workload lets an entity enter or leave four ticks late. */
 export const recheckTicks = 4;
 
-/** Where tickwire lets go, so that both send the same updates. */
+/** Where tickwire lets go, so that both send about as many updates. */
 const leaveRadius = 198;
 const cellSize = viewRadius / 2;
 const columns = Math.floor(side / cellSize) + 1;
