@@ -51,6 +51,7 @@ func (s *Server) run() {
 func (s *Server) runTick() {
 	s.mu.Lock()
 	s.tick++
+	s.tickedAt = s.now()
 	for _, p := range s.peers {
 		p.packets = 0
 		p.link.BeginTick()
@@ -63,9 +64,18 @@ func (s *Server) runTick() {
 		s.handle(&event{kind: ticked})
 	}
 
+	s.checkStall()
+	s.endTick()
+	s.dispatch()
+}
+
+func (s *Server) endTick() {
 	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.stalledAt > s.tickedAt {
+		return // no one is judged silent until the next tick has read what came meanwhile
+	}
 	now := s.now()
-	s.tickedAt = now
 	for _, p := range s.peers {
 		if !p.joined && now-p.loginAt > s.options.JoinTimeout {
 			p.link.End(ErrTimeout)
@@ -77,8 +87,6 @@ func (s *Server) runTick() {
 	}
 	s.writer.Flush()
 	s.sweep()
-	s.mu.Unlock()
-	s.dispatch()
 }
 
 // drain handles the datagrams that wait, but no more than the socket holds, so that a flood cannot stop the tick.

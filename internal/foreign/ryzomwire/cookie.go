@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tickwire/tickwire/compat/ryzom/bitstream"
+	"github.com/tickwire/tickwire/internal/foreign/trace"
 )
 
 // A Cookie admits a user.
@@ -46,6 +47,13 @@ func (c Cookie) Write(w *bitstream.Writer) {
 	w.U32(c.Address)
 	w.U32(c.Key)
 	w.U32(c.User)
+}
+
+// Decode reads one cookie.
+func (c *Cookie) Decode(r *bitstream.Reader, t *trace.Trace) error {
+	d := decoder{r: r, t: t}
+	*c = d.cookie()
+	return r.Err()
 }
 
 func (d *decoder) cookie() Cookie {

@@ -41,7 +41,11 @@ func (p *ServerPacket) Write(w *bitstream.Writer) {
 	case !p.System:
 		w.S32(p.Ack)
 		for _, actions := range p.Levels {
-			WriteLevel(w, actions)
+			for i := range actions {
+				w.Bool(true)
+				actions[i].Write(w)
+			}
+			w.Bool(false)
 		}
 	case p.Code == SystemSync:
 		w.U32(p.Sync)
@@ -54,15 +58,6 @@ func (p *ServerPacket) Write(w *bitstream.Writer) {
 	case p.Code == SystemProbe:
 		w.U32(p.Probe)
 	}
-}
-
-// WriteLevel writes one level of a normal packet.
-func WriteLevel(w *bitstream.Writer, actions []Action) {
-	for i := range actions {
-		w.Bool(true)
-		actions[i].Write(w)
-	}
-	w.Bool(false)
 }
 
 // Decode reads a packet over the one that p held, whose slices it reuses, and leaves r at the
