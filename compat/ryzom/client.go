@@ -101,7 +101,7 @@ func (c *Client) Send(name string, values ...any) error {
 }
 
 // SendRaw queues a copy of a whole message, with its header, and does not wait. Messages arrive in order.
-// They leave when the next tick comes, at up to 475 bytes for each packet from the server.
+// They leave when the next tick comes, at up to about 460 bytes for each packet from the server.
 // When MaxQueue has no room, the error is an [ErrLimit] and the connection carries on.
 func (c *Client) SendRaw(data []byte) error {
 	return c.queue(func() error { return c.link.Push(data, 8*len(data)) })

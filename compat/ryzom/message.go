@@ -51,10 +51,10 @@ type Level uint8
 
 // The levels.
 const (
-	// Urgent keeps its order, and so sends one batch for each round trip:
-	// 19 bytes of messages, or one message of up to 195. Longer ones go 10 bytes at a time.
+	// Urgent keeps its order, and so sends one batch for each round trip: one message
+	// of up to 195 bytes, or up to three tiny ones. Longer ones go 10 bytes at a time.
 	Urgent Level = iota
-	// Ordinary has two batches of 200 bytes in flight. After a loss, messages may pass each other.
+	// Ordinary has two batches of up to 195 bytes in flight. After a loss, messages may pass each other.
 	Ordinary
 	// Bulk is like Ordinary with four batches. The database travels on it.
 	Bulk

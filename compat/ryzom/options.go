@@ -43,7 +43,7 @@ type Options struct {
 	// CookieLifetime is how long an unused cookie lasts. The default is 15 minutes.
 	CookieLifetime time.Duration
 	// Timeout is how long a peer may be silent, and never takes effect within 3 s. The default is 10 s.
-	// Live shards allow 10 minutes, for clients that are loading.
+	// The original's shipped settings allow 10 minutes, which suits a client that stops to load.
 	Timeout time.Duration
 	// JoinTimeout is how long a login may go without an answer to its SYNC. The default is 10 s.
 	JoinTimeout time.Duration
