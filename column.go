@@ -85,6 +85,8 @@ type page struct {
 	entities               [pageSize]int32
 }
 
+func lowestRow(rows uint64) int32 { return int32(uint(bits.TrailingZeros64(rows)) % pageSize) }
+
 func (c *column) row(index int32) int32 {
 	if int(index) >= len(c.rowOf) {
 		return -1
@@ -253,17 +255,18 @@ func (c *column) commit(s *server) {
 	out := s.committing(c.store.wire)
 	for _, n := range c.dirty {
 		p := c.pages[n]
-		left := p.dirty & (p.used | p.overrides)
-		for p.dirty = 0; left != 0; left &= left - 1 {
-			i := int32(bits.TrailingZeros64(left) % pageSize)
-			row, value := n*pageSize+i, c.nth(c.values[n], uintptr(i))
-			if index := p.entities[i]; s.foreseen && c.predictable && index != noEntity && s.world.records[index].predicted {
-				s.world.misfit(s.packer.Round(out.layout, value))
-				c.moved(s.world, index)
+		rows := p.dirty & (p.used | p.overrides)
+		p.dirty = 0
+		for left := rows & p.used; s.foreseen && c.predictable && left != 0; left &= left - 1 {
+			if i := lowestRow(left); s.world.records[p.entities[i]].predicted {
+				s.world.misfit(s.packer.Round(out.layout, c.nth(c.values[n], uintptr(i))))
+				c.moved(s.world, p.entities[i])
 			}
-			changed := out.commit(p.entities[i], row, value)
-			if out.layout.Revision != nil && c.overrodeOwner(s, row, changed) {
-				s.revise(p.entities[i], c.store.wire, row, false)
+		}
+		changed := out.commit(c, n, rows)
+		for ; out.layout.Revision != nil && rows != 0; rows &= rows - 1 {
+			if i := lowestRow(rows); c.overrodeOwner(s, n*pageSize+i, changed>>i&1 != 0) {
+				s.revise(p.entities[i], c.store.wire, n*pageSize+i, false)
 			}
 		}
 	}

@@ -41,6 +41,7 @@ type server struct {
 	index    *scope.Index
 	rescoped []int32
 	packer   schema.Packer
+	packed   [pageSize]schema.Words // scratch space
 	named    map[string]Entity
 
 	connections []*connection

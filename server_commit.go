@@ -39,7 +39,7 @@ func (s *server) detached(index, component int32) {
 }
 
 func (s *server) reshaped(index, component int32) {
-	if s.source.Touch(index); s.game.schema.Components[component].Has(schema.Position) {
+	if s.source.Reshape(index); s.game.schema.Components[component].Has(schema.Position) {
 		s.rescope(index)
 	}
 }
@@ -71,38 +71,53 @@ func (s *server) committing(component int32) rowWriter {
 	return rowWriter{s, layout, tables, layout.Has(schema.Position)}
 }
 
-// commit writes a row of an entity, or with noEntity an override's. It reports
-// whether a field that the owner writes has changed.
-func (r *rowWriter) commit(index, row int32, value unsafe.Pointer) (ownersChanged bool) {
-	tick := r.tick.Number
+// commit writes some rows of a page, and returns those in which a field that the owner writes has changed.
+func (r *rowWriter) commit(c *column, n int32, rows uint64) (ownersChanged uint64) {
+	tick, indices, values := r.tick.Number, &c.pages[n].entities, c.values[n]
+	owned := ^c.pages[n].overrides
 	for _, t := range r.tables {
-		var changed bool
-		switch {
-		case t.Part.Once && t.Changed(row) != tick:
-			if !r.holds(t, row, value) {
-				r.world.problem(t.Part.Name(), "%s is tagged once but changed after its first tick, and clients keep "+
-					"the first value; remove once, or remove and add the component", t.Part.Name())
-			}
-		case t.Part.IsBlob():
-			changed = t.SetBlob(row, tick, r.packer.Blob(t.Part, value))
-			r.world.misfits(&r.packer)
-		default:
-			var words schema.Words
-			if misfit := t.Part.Pack(value, &words); misfit.Found() {
-				r.world.misfit(misfit)
-			}
-			changed = t.SetWords(row, tick, &words)
+		changed := r.write(t, c, n, rows) & owned
+		if t.Part.FromOwner {
+			ownersChanged |= changed
 		}
-		if changed && index != noEntity {
-			r.store.Entities[index].Changed[t.Part.Audience] = tick
+		for entities, audience := r.store.Entities, t.Part.Audience; changed != 0; changed &= changed - 1 {
+			index := indices[lowestRow(changed)]
+			entities[index].Changed[audience] = tick
 			r.source.Touch(index)
-			ownersChanged = ownersChanged || t.Part.FromOwner
 		}
 	}
-	if r.placed && index != noEntity {
-		r.index.Move(index, r.layout.Position(value))
+	for left := rows & owned; r.placed && left != 0; left &= left - 1 {
+		i := lowestRow(left)
+		r.index.Move(indices[i], r.layout.Position(c.nth(values, uintptr(i))))
 	}
 	return ownersChanged
+}
+
+// write does one part of those rows, and returns the ones that have changed.
+func (r *rowWriter) write(t *state.Table, c *column, n int32, rows uint64) (changed uint64) {
+	tick, first, values := r.tick.Number, n*pageSize, c.values[n]
+	for left := rows; t.Part.Once && left != 0; left &= left - 1 {
+		i := lowestRow(left)
+		if t.Changed(first+i) == tick {
+			continue
+		}
+		if rows &^= 1 << i; !r.holds(t, first+i, c.nth(values, uintptr(i))) {
+			r.world.problem(t.Part.Name(), "%s is tagged once but changed after its first tick, and clients keep "+
+				"the first value; remove once, or remove and add the component", t.Part.Name())
+		}
+	}
+	if !t.Part.IsBlob() {
+		t.Part.PackRows(values, c.size, rows, &r.packed, r.world.misfit)
+		return t.SetRows(first, rows, tick, &r.packed)
+	}
+	for ; rows != 0; rows &= rows - 1 {
+		i := lowestRow(rows)
+		if t.SetBlob(first+i, tick, r.packer.Blob(t.Part, c.nth(values, uintptr(i)))) {
+			changed |= 1 << i
+		}
+		r.world.misfits(&r.packer)
+	}
+	return changed
 }
 
 // holds reports whether a row's wire form is that of a Go value.

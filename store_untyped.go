@@ -113,6 +113,15 @@ func (s *store) get(w *World, e Entity) unsafe.Pointer {
 }
 
 func (s *store) edit(w *World, e Entity) unsafe.Pointer {
+	// A server's step does this for each mover, so its usual case makes no call.
+	if i := uint(e.index); hasServer && s.index < len(w.stores) && i < uint(len(w.ids)) && w.ids[i] == e && w.hidden == 0 && i != 0 {
+		if c, ok := w.stores[s.index].(*column); ok && c.store == s && c.tracked && !c.watched {
+			if row := c.row(int32(i)); row >= 0 {
+				c.touch(row)
+				return c.at(row)
+			}
+		}
+	}
 	if c, index, row := s.rowOf(w, e); row >= 0 {
 		return c.edit(w, index, row)
 	}

@@ -45,9 +45,14 @@ func (r *Reader) Peek() uint64 {
 }
 
 func (r *Reader) peekNearEnd() uint64 {
-	var padded [8]byte
-	copy(padded[:], r.buf[min(r.pos>>3, uint(len(r.buf))):])
-	return binary.LittleEndian.Uint64(padded[:]) >> (r.pos & 7)
+	if last := len(r.buf) - 8; last >= 0 {
+		return binary.LittleEndian.Uint64(r.buf[last:]) >> (r.pos - 8*uint(last))
+	}
+	var all uint64
+	for i, b := range r.buf {
+		all |= uint64(b) << (8 * i & 63)
+	}
+	return all >> r.pos
 }
 
 // Skip consumes width bits.

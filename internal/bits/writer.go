@@ -79,6 +79,10 @@ func Golomb(v uint64) (code uint64, width uint) {
 
 // Count appends v in the Exp-Golomb code, which favours small numbers.
 func (w *Writer) Count(v uint32) {
+	if v < 1<<27 {
+		w.Write(Golomb(uint64(v)))
+		return
+	}
 	k := uint(bits.Len64(uint64(v)+1) - 1)
 	w.Write(1<<k, k+1)
 	w.Write(uint64(v)+1-1<<k, k)
@@ -93,12 +97,36 @@ func (w *Writer) Text(s string) {
 	appendBytes(w, s, 8*len(s))
 }
 
-// Bits appends the first n bits of src.
+// Bits appends the first n bits of src. It may read a little beyond them, within its capacity.
 func (w *Writer) Bits(src []byte, n int) {
-	for ; n >= MaxWidth && len(src) >= 8; n, src = n-MaxWidth, src[MaxWidth/8:] {
-		w.Write(binary.LittleEndian.Uint64(src)&(1<<MaxWidth-1), MaxWidth)
+	if words := n / 64; words > 0 {
+		for w.pos>>3+uint(8*words) > uint(len(w.buf)) {
+			w.grow()
+		}
+		w.tail = shiftWords(w.buf[w.pos>>3:], src[:8*words], w.tail, w.pos&7)
+		w.pos, src, n = w.pos+uint(64*words), src[8*words:], n%64
 	}
-	appendBytes(w, src, n)
+	switch {
+	case cap(src) < 8:
+		appendBytes(w, src, n)
+	case n > MaxWidth:
+		last := binary.LittleEndian.Uint64(src[:8]) & (1<<(n&63) - 1)
+		w.Write(last&(1<<32-1), 32)
+		w.Write(last>>32, uint(n-32))
+	default:
+		w.Write(binary.LittleEndian.Uint64(src[:8])&(1<<(n&63)-1), uint(n))
+	}
+}
+
+// shiftWords copies src to dst after the used bits of tail, and returns the bits left over.
+func shiftWords(dst, src []byte, tail uint64, used uint) uint64 {
+	scale := uint64(1) << (used & 7)
+	for ; len(src) >= 8 && len(dst) >= 8; src, dst = src[8:], dst[8:] {
+		high, low := bits.Mul64(binary.LittleEndian.Uint64(src), scale)
+		binary.LittleEndian.PutUint64(dst, low|tail)
+		tail = high
+	}
+	return tail
 }
 
 func appendBytes[S ~string | ~[]byte](w *Writer, src S, n int) {

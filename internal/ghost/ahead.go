@@ -59,13 +59,20 @@ func (s *Source) Seal() int {
 // Encode does some of the items that Seal counted. Calls may run at once, and
 // must all end before any sender plans.
 func (s *Source) Encode(w *Worker, first, end int) {
-	for number := first * encodeBatch; number < min(end*encodeBatch, len(s.sleepless)); number++ {
-		entity := s.sleepless[number]
-		if entity < 0 || s.entities[entity].firstWatcher == 0 {
-			continue
+	first, end = first*encodeBatch, min(end*encodeBatch, len(s.sleepless))
+	plain, sleepless := s.plain[first:end], s.sleepless[first:end]
+	for i, entity := range sleepless {
+		if !plain[i].Found() && entity >= 0 {
+			plain[i] = s.store.Plain(&s.store.Entities[entity])
 		}
-		for i := range s.ahead {
-			s.ahead[i].records[number] = uint64(w.share(s, entity, state.Public, &s.ahead[i].base))
+	}
+	for n := range s.ahead {
+		base, records := &s.ahead[n].base, s.ahead[n].records[first:end]
+		w.Encoded += uint64(state.PlainDeltas(plain, base, records))
+		for i, r := range records {
+			if entity := sleepless[i]; record(r) == unencoded && entity >= 0 && s.entities[entity].firstWatcher != 0 {
+				records[i] = uint64(w.share(s, entity, state.Public, base))
+			}
 		}
 	}
 }

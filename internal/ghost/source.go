@@ -35,7 +35,9 @@ type Source struct {
 
 	entities []watched
 	// sleepless has the entity under each awake number, or -1. Zero is no one's.
-	sleepless  []int32
+	sleepless []int32
+	// plain has a short cut under each awake number, once Encode has needed it.
+	plain      []state.Plain
 	awakeCount int
 	// lowestFree is a number below which none is free.
 	lowestFree int
@@ -55,7 +57,7 @@ type watcher struct {
 
 // NewSource returns a source with no senders.
 func NewSource(store *state.Store) *Source {
-	s := &Source{store: store, sleepless: []int32{-1}, lowestFree: 1, watchers: make([]watcher, 1)}
+	s := &Source{store: store, sleepless: []int32{-1}, plain: make([]state.Plain, 1), lowestFree: 1, watchers: make([]watcher, 1)}
 	s.watcherNumbers.Take()
 	return s
 }
@@ -90,6 +92,12 @@ func (s *Source) Touch(entity int32) {
 	}
 }
 
+// Reshape says that an entity has gained or lost a component.
+func (s *Source) Reshape(entity int32) {
+	s.Touch(entity)
+	s.plain[s.entities[entity].awake] = state.Plain{}
+}
+
 func (s *Source) wake(entity int32) {
 	s.entities = queue.Extend(s.entities, int(entity)+1)
 	if s.entities[entity].firstWatcher == 0 && s.store.Entities[entity].Shaped == s.tick {
@@ -100,7 +108,7 @@ func (s *Source) wake(entity int32) {
 	}
 	number := int32(s.lowestFree)
 	s.awakeCount++
-	s.sleepless = queue.Extend(s.sleepless, int(number)+1)
+	s.sleepless, s.plain = queue.Extend(s.sleepless, int(number)+1), queue.Extend(s.plain, int(number)+1)
 	s.sleepless[number], s.entities[entity].awake = entity, number
 	for sender, slot := range s.Watchers(entity) {
 		b, i := sender.locate(slot)
@@ -116,7 +124,7 @@ func (s *Source) sleep(entity int32) {
 	}
 	s.awakeCount--
 	s.lowestFree = min(s.lowestFree, int(number))
-	s.sleepless[number], s.entities[entity].awake = -1, 0
+	s.sleepless[number], s.plain[number], s.entities[entity].awake = -1, state.Plain{}, 0
 	for sender, slot := range s.Watchers(entity) {
 		b, i := sender.locate(slot)
 		b.awake[i] = 0

@@ -94,7 +94,8 @@ func (s *Sender) writeItems(w *Worker, p *link.Packet) {
 		}
 		switch it.record.mark() {
 		case inArena:
-			p.Bits(s.source.cache.arena[it.record.offset():][:(width+7)/8], width)
+			size := (width + 7) / 8 // other workers are writing what follows
+			p.Bits(s.source.cache.arena[it.record.offset():][:size:size], width)
 		case inScratch:
 			p.Bits(w.scratch[it.record.offset():], width)
 		default:

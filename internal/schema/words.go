@@ -3,6 +3,7 @@ package schema
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"unsafe"
 
 	"github.com/tickwire/tickwire/geom"
@@ -63,6 +64,48 @@ func (p *Part) Pack(base unsafe.Pointer, out *Words) (misfit Misfit) {
 		}
 	}
 	return misfit
+}
+
+// PackRows is Pack for the values that a mask picks, of 64 that lie size apart. It
+// takes a field at a time, so that the work on each value is a few instructions.
+func (p *Part) PackRows(first unsafe.Pointer, size uintptr, picked uint64, out *[64]Words, report func(Misfit)) {
+	for i := range p.leaves {
+		lf := &p.leaves[i]
+		field := unsafe.Add(first, lf.offset)
+		for left := lf.packUsual(field, size, picked, out); left != 0; left &= left - 1 {
+			if n := bits.TrailingZeros64(left); !lf.pack(unsafe.Add(field, uintptr(n)*size), out[n][lf.word:]) {
+				report(Misfit{leaf: lf})
+			}
+		}
+	}
+}
+
+// packUsual returns the rows that its shortcut does not suit.
+func (lf *leaf) packUsual(field unsafe.Pointer, size uintptr, picked uint64, out *[64]Words) (left uint64) {
+	lo, bias, limit, mask, word := lf.lo, 0.5, lf.steps+1, ^uint32(0), lf.word%MaxWords
+	switch lf.shortcut {
+	case angle32:
+		lo, bias, limit, mask = 0, angleBias, 2*angleBias, uint32(lf.span)
+		fallthrough
+	case quantized32:
+		for scale := lf.scale; picked != 0; picked &= picked - 1 {
+			n := uintptr(bits.TrailingZeros64(picked)) % 64
+			if v := float64((float64(*(*float32)(unsafe.Add(field, n*size)))-lo)*scale) + bias; v >= 0 && v < limit {
+				out[n][word] = uint32(int64(v)) & mask
+			} else {
+				left |= picked & -picked
+			}
+		}
+	case plainByte:
+		for span := lf.span; picked != 0; picked &= picked - 1 {
+			n := uintptr(bits.TrailingZeros64(picked)) % 64
+			v := *(*uint8)(unsafe.Add(field, n*size))
+			if out[n][word] = uint32(v); uint64(v) > span {
+				left |= picked & -picked
+			}
+		}
+	}
+	return left | picked
 }
 
 // Unpack sets the part's fields of the Go value at base. A word beyond its

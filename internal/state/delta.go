@@ -62,17 +62,18 @@ func (s *Store) WriteDelta(w *bits.Writer, e *Entity, view View, base *Baseline)
 }
 
 func (t *Table) writeWordsDelta(w *bits.Writer, row int32, base *Baseline) {
-	words, slope := t.Part.Words, base.slope
+	coders, slope := t.coders, base.slope
 	now, newer, older := t.versions(row, base)
-	now, newer, older = now[:len(words)], newer[:len(words)], older[:len(words)]
+	now, newer, older = now[:len(coders)], newer[:len(coders)], older[:len(coders)]
 	var pending uint64
 	var pendingWidth uint
-	for i, word := range words {
-		miss := int32((now[i]-predict(newer[i], older[i], slope, word))<<(word.Unused&31)) >> (word.Unused & 31)
-		zigzag := uint64(uint32(miss<<1 ^ miss>>31))
-		code, width := bits.Golomb(zigzag)
-		if escape := word.Escape & 31; (zigzag+1)>>escape != 0 {
-			code, width = uint64(now[i])<<escape, uint(escape+word.Bits)
+	for i := range coders {
+		c := &coders[i]
+		miss := c.miss(now[i], newer[i], older[i], slope)
+		entry := c.small(miss)
+		code, width := uint64(entry>>8), uint(uint8(entry))
+		if entry == 0 {
+			code, width = c.code(miss, now[i])
 		}
 		if pendingWidth+width > bits.MaxWidth {
 			w.Write(pending, pendingWidth)

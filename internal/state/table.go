@@ -4,6 +4,8 @@
 package state
 
 import (
+	"math/bits"
+
 	"github.com/tickwire/tickwire/internal/queue"
 	"github.com/tickwire/tickwire/internal/schema"
 )
@@ -19,10 +21,11 @@ type Tick = int64
 type Table struct {
 	Part *schema.Part
 
-	width int
-	rows  []rowHistory
-	words column[uint32]
-	blobs column[string]
+	width  int
+	coders []coder
+	rows   []rowHistory
+	words  column[uint32]
+	blobs  column[string]
 
 	ring    int // frames; a power of two
 	tracks  queue.Indices
@@ -44,7 +47,11 @@ type column[T comparable] struct {
 }
 
 func newTable(part *schema.Part, ring int) *Table {
-	return &Table{Part: part, width: len(part.Words), ring: ring}
+	t := &Table{Part: part, width: len(part.Words), ring: ring, coders: make([]coder, len(part.Words))}
+	for i, word := range part.Words {
+		t.coders[i] = newCoder(word)
+	}
+	return t
 }
 
 // Changed returns the tick in which a row last changed.
@@ -134,16 +141,43 @@ func (t *Table) SetWords(row int32, tick Tick, words *schema.Words) bool {
 		copy(now, words[:])
 		return true
 	}
-	// The row is on the move. Its frame for the last tick is right either way.
-	frame := t.frame(h, tick-1)[:len(now)]
+	if !advance(now, t.frame(h, tick-1), words) {
+		return false
+	}
+	h.changed = tick
+	return true
+}
+
+// SetRows is SetWords for the rows from first that a mask picks, and returns those that differ.
+func (t *Table) SetRows(first int32, picked uint64, tick Tick, words *[64]schema.Words) (changed uint64) {
+	rows, width := t.rows[first:], t.width
+	now, last := t.words.now[int(first)*width:], t.words.past[(int(tick-1)&(t.ring-1))*t.words.stride:]
+	var slow uint64
+	for ; picked != 0; picked &= picked - 1 {
+		i := bits.TrailingZeros64(picked) % 64
+		if h := &rows[i]; h.changed != tick-1 || h.track == 0 {
+			slow |= picked & -picked
+		} else if advance(now[i*width:][:width], last[int(h.track-1)*width:], &words[i]) {
+			h.changed, changed = tick, changed|picked&-picked
+		}
+	}
+	// These may move the frames, so they come last.
+	for ; slow != 0; slow &= slow - 1 {
+		if i := bits.TrailingZeros64(slow) % 64; t.SetWords(first+int32(i), tick, &words[i]) {
+			changed |= slow & -slow
+		}
+	}
+	return changed
+}
+
+// advance sets a row that is on the move. Its frame for the last tick is right whether it changes or not.
+func advance(now, frame []uint32, words *schema.Words) (changed bool) {
 	var difference uint32
+	frame = frame[:len(now)]
 	for i, old := range now {
 		word := words[i%schema.MaxWords]
 		frame[i], now[i] = old, word
 		difference |= old ^ word
-	}
-	if difference != 0 {
-		h.changed = tick
 	}
 	return difference != 0
 }
