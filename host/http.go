@@ -151,7 +151,7 @@ func (s *Server) serveTransports(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) serveWebSocket(w http.ResponseWriter, r *http.Request) {
 	v := r.Context().Value(visitorKey{}).(*visitor)
-	if conn, err := ws.Accept(w, r, v); err == nil {
+	if conn, err := ws.Accept(w, r, &v.Conn); err == nil {
 		// The request's own goroutine has a deep stack and buffers, which a long connection would keep.
 		go s.hub.Serve(conn, s.conditions, v.admit)
 	}

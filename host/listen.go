@@ -11,6 +11,7 @@ import (
 	"net/netip"
 	"sync"
 
+	"github.com/tickwire/tickwire/internal/poll"
 	"github.com/tickwire/tickwire/internal/udp"
 )
 
@@ -87,7 +88,7 @@ type lobby struct {
 
 // visitor is a TCP connection.
 type visitor struct {
-	net.Conn
+	poll.Conn
 	lobby *lobby
 	place *list.Element
 }
@@ -102,7 +103,7 @@ func (l *lobby) Accept() (net.Conn, error) {
 	if l.strangers.Len() >= l.limit {
 		_ = l.strangers.Remove(l.strangers.Front()).(net.Conn).Close() // it may have closed already
 	}
-	return &visitor{conn, l, l.strangers.PushBack(conn)}, nil
+	return &visitor{poll.Conn{Conn: conn}, l, l.strangers.PushBack(conn)}, nil
 }
 
 // admit says that it is a stranger no more.

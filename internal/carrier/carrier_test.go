@@ -119,12 +119,12 @@ func TestAPathNeverWaitsForItsTransport(t *testing.T) {
 			p.Send(0, make([]byte, 1000))
 			synctest.Wait()
 		}
-		if _, out := p.Bytes(); out > maxQueued+2000 {
+		if _, out := p.Bytes(); out > MaxQueued+2000 {
 			t.Errorf("it holds %d bytes", out)
 		}
 		start := time.Now()
 		p.Close()
-		if err := <-ended; err == nil || time.Since(start) != closePatience {
+		if err := <-ended; err == nil || time.Since(start) != ClosePatience {
 			t.Errorf("closing took %v", time.Since(start))
 		}
 	})
@@ -145,7 +145,7 @@ func TestAPathDelaysBothWaysAndSendsItsLastWords(t *testing.T) {
 		if p.Close(); string(<-f.out) != "bye" {
 			t.Error("the last packet was not sent")
 		}
-		time.Sleep(closePatience)
+		time.Sleep(ClosePatience)
 	})
 }
 

@@ -12,11 +12,11 @@ import (
 )
 
 const (
-	// maxQueued bounds the bytes that wait for the writer. More are lost, as on any
+	// MaxQueued bounds the bytes that wait to be written. More are lost, as on any
 	// network. The link stops sending long before that, unless one send is huge.
-	maxQueued = 256 << 10
-	// closePatience is how long closing may wait for the other side.
-	closePatience = time.Second
+	MaxQueued = 256 << 10
+	// ClosePatience is how long closing may wait for the other side.
+	ClosePatience = time.Second
 )
 
 // Path is a driver.Path over a Conn. A goroutine of its own writes, so Send never waits.
@@ -71,7 +71,7 @@ func (p *Path) deliver(packet []byte, inbound bool) {
 		p.receive(packet)
 		return
 	}
-	if len(p.queued) < maxQueued {
+	if len(p.queued) < MaxQueued {
 		p.traffic.Add(driver.Traffic{PacketsOut: 1, BytesOut: uint64(len(packet))})
 		p.queued = append(binary.LittleEndian.AppendUint16(p.queued, uint16(len(packet))), packet...)
 	}
@@ -131,6 +131,6 @@ func (p *Path) Bytes() (in, out uint64) {
 func (p *Path) Close() {
 	p.close.Do(func() {
 		close(p.closing)
-		time.AfterFunc(closePatience, p.conn.Abort)
+		time.AfterFunc(ClosePatience, p.conn.Abort)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/internal/carrier"
+	"github.com/tickwire/tickwire/internal/driver"
 	"github.com/tickwire/tickwire/internal/impair"
 	"github.com/tickwire/tickwire/internal/mono"
 	"github.com/tickwire/tickwire/internal/secure"
@@ -51,27 +52,53 @@ func (h *Hub) Serve(conn carrier.ServerConn, conditions impair.Conditions, admit
 	}
 }
 
+// guestPath is what the hub needs of a guest's path.
+type guestPath interface {
+	driver.Path
+	Traffic() driver.Traffic
+}
+
 func (h *Hub) play(conn carrier.Conn, guest secure.Guest, conditions impair.Conditions) {
+	if stream, ok := conn.(pollable); ok && conditions == (impair.Conditions{}) {
+		path := newPolledPath(stream)
+		if h.streams.Add(stream.Raw(), path, func() { path.inbox, path.port = h.seat(conn, guest, path) }) {
+			err := path.wait(&h.streams)
+			path.inbox.drop(path.port, mono.Now(), errors.Is(err, carrier.ErrLeft))
+			return
+		}
+	}
 	path := carrier.NewPath(conn, conditions)
+	inbox, port := h.seat(conn, guest, path)
+	var pace pace
+	path.Run(func(packet []byte) {
+		now := mono.Now()
+		inbox.post(port, now, packet)
+		if resume := pace.charge(now, len(packet)); resume > now {
+			time.Sleep(resume - now + pause)
+		}
+	}, func(err error) { inbox.drop(port, mono.Now(), errors.Is(err, carrier.ErrLeft)) })
+}
+
+// seat tells a guest's room of it.
+func (h *Hub) seat(conn carrier.Conn, guest secure.Guest, path guestPath) (*inbox, *port) {
 	h.acceptor.Lock()
+	defer h.acceptor.Unlock()
 	room, inbox := h.rooms[guest.Claims.Room], &inbox{closed: true}
 	if h.conns[conn] = path; room != nil {
 		inbox = &room.inbox
 	} else {
 		path.Close()
 	}
-	port := inbox.open(mono.Now(), h.acceptor.Claim(guest.Claims, guest.Resumes), path)
-	h.acceptor.Unlock()
-	var paidUntil time.Duration
-	path.Run(func(packet []byte) {
-		now := mono.Now()
-		inbox.post(port, now, packet)
-		// Not reading is the cheapest way to slow a flood.
-		paidUntil = max(paidUntil, now) + time.Duration(len(packet)+packetCost)*byteTime
-		if debt := paidUntil - now - time.Second; debt > 0 {
-			time.Sleep(debt + pause)
-		}
-	}, func(err error) { inbox.drop(port, mono.Now(), errors.Is(err, carrier.ErrLeft)) })
+	return inbox, inbox.open(mono.Now(), h.acceptor.Claim(guest.Claims, guest.Resumes), path)
+}
+
+// pace slows a flood in the cheapest way: by not reading.
+type pace struct{ paidUntil time.Duration }
+
+// charge counts a packet, and returns when the next may be read.
+func (p *pace) charge(now time.Duration, size int) (resume time.Duration) {
+	p.paidUntil = max(p.paidUntil, now) + time.Duration(size+packetCost)*byteTime
+	return p.paidUntil - time.Second
 }
 
 func (h *Hub) arrive(conn carrier.Conn) bool {

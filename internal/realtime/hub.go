@@ -14,6 +14,7 @@ import (
 	"github.com/tickwire/tickwire/internal/driver"
 	"github.com/tickwire/tickwire/internal/mono"
 	"github.com/tickwire/tickwire/internal/native"
+	"github.com/tickwire/tickwire/internal/poll"
 	"github.com/tickwire/tickwire/internal/secure"
 	"github.com/tickwire/tickwire/internal/udp"
 )
@@ -29,11 +30,12 @@ const (
 var ErrClosed = errors.New("the server or the room is closed")
 
 // Hub is what rooms share: a UDP socket, and the gate that admits clients on every
-// transport. Any room that is about to tick drains the socket
-// into the inboxes of all, so nothing wakes for a datagram, and no game code runs
+// transport. Any room that is about to tick drains the socket and the WebSockets
+// into the inboxes of all, so nothing wakes for a packet, and no game code runs
 // under the hub's lock.
 type Hub struct {
 	socket    udp.Socket
+	streams   poll.Set
 	replies   udp.Writer
 	writers   writers
 	tickTimes histogram
@@ -41,6 +43,8 @@ type Hub struct {
 	// drainGap is how long the socket may go unread.
 	drainGap atomic.Int64
 	guests   sync.WaitGroup
+	// ticking counts the rooms that drain.
+	ticking atomic.Int32
 
 	// The acceptor's lock guards the rest.
 	acceptor native.Acceptor
@@ -52,7 +56,7 @@ type Hub struct {
 	retired   RoomStats
 	closed    bool
 	drainedAt time.Duration
-	conns     map[carrier.Conn]*carrier.Path // nil until it is admitted
+	conns     map[carrier.Conn]guestPath // nil until it is admitted
 	departed  driver.Traffic
 }
 
@@ -60,7 +64,7 @@ type Hub struct {
 func NewHub(socket udp.Socket, key secure.Key, stallLimit time.Duration) (*Hub, error) {
 	h := &Hub{
 		socket: socket, replies: socket.NewWriter(), writers: writers{socket: socket}, closing: make(chan struct{}), drainedAt: mono.Now(),
-		rooms: map[string]*Room{}, ending: map[*Room]struct{}{}, conns: map[carrier.Conn]*carrier.Path{},
+		rooms: map[string]*Room{}, ending: map[*Room]struct{}{}, conns: map[carrier.Conn]guestPath{},
 	}
 	gate, err := secure.NewGate(secure.GateConfig{Key: key, Rand: rand.Reader, Clock: time.Now, HasRoom: func(name string) bool { return h.rooms[name] != nil }})
 	if err != nil {
@@ -88,6 +92,7 @@ func (h *Hub) remove(r *Room) {
 	h.acceptor.Lock()
 	defer h.acceptor.Unlock()
 	delete(h.rooms, r.name)
+	h.ticking.Store(int32(len(h.rooms)))
 	h.ending[r] = struct{}{}
 	h.acceptor.Gate.RevokeRoom(r.name)
 }
@@ -101,7 +106,10 @@ func (h *Hub) retire(r *Room) {
 
 // drain reads what has arrived. Under a flood it stops at a deadline, so that the tick still runs.
 func (h *Hub) drain(deadline time.Duration) {
+	// A flood of either kind leaves the other half of the time.
+	h.streams.Drain((mono.Now() + deadline) / 2)
 	start, count := mono.Now(), 0
+	deadline = max(deadline, start+1)
 	for now, more := start, true; more && now < deadline; {
 		h.acceptor.Lock()
 		var batch []udp.Datagram
@@ -124,6 +132,16 @@ func (h *Hub) drain(deadline time.Duration) {
 }
 
 func (h *Hub) gap() time.Duration { return time.Duration(h.drainGap.Load()) }
+
+// roomGap is how long a room may sleep. A stream tells only when the last of what it holds arrived,
+// so it is read often enough to keep a client's packets apart. Several rooms do that between them.
+func (h *Hub) roomGap(period time.Duration) time.Duration {
+	const several = 3
+	if h.streams.Empty() || h.ticking.Load() >= several {
+		return h.gap()
+	}
+	return min(h.gap(), period*5/8)
+}
 
 // Close is for when every room has stopped. Call it once.
 func (h *Hub) Close() error {

@@ -89,6 +89,7 @@ func (h *Hub) Open(name string, core driver.Server, observe func(time.Duration))
 		r.firstDue += (time.Duration(h.phase*float64(period)) + period - r.drainedAt%period) % period
 	}
 	h.rooms[name] = r
+	h.ticking.Store(int32(len(h.rooms)))
 	go r.guard()
 	return r, nil
 }
@@ -96,7 +97,7 @@ func (h *Hub) Open(name string, core driver.Server, observe func(time.Duration))
 func (r *Room) run() {
 	period := r.core.Period()
 	for due := r.firstDue; !r.pool.abandoned(); r.wakes.Add(1) {
-		wake := min(due, r.drainedAt+r.hub.gap())
+		wake := min(due, r.drainedAt+r.hub.roomGap(period))
 		if r.reading > period/earlyShare && r.drainedAt < due-r.reading {
 			wake = min(wake, due-r.reading)
 		}

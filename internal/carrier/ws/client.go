@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"net/http"
 	"net/http/httptrace"
 
 	"github.com/coder/websocket"
@@ -16,7 +15,7 @@ import (
 	"github.com/tickwire/tickwire/internal/driver"
 )
 
-// conn passes no context to the library, which would cost allocations for each
+// conn is a client's end. It passes no context to the library, which would cost allocations for each
 // packet. Closing the socket under it interrupts any call.
 type conn struct {
 	socket  *websocket.Conn
@@ -24,26 +23,12 @@ type conn struct {
 	message bytes.Buffer
 }
 
-func newConn(socket *websocket.Conn, raw net.Conn) *conn {
-	// Closing TLS would first try to write.
-	if secured, ok := raw.(interface{ NetConn() net.Conn }); ok {
-		raw = secured.NetConn()
+// underTLS returns what to close at once, since closing TLS would first try to write.
+func underTLS(stream net.Conn) net.Conn {
+	if secured, ok := stream.(interface{ NetConn() net.Conn }); ok {
+		return secured.NetConn()
 	}
-	socket.SetReadLimit(int64(carrier.WebSocket.MaxPacket))
-	return &conn{socket: socket, raw: raw}
-}
-
-// Accept upgrades a request, whose origin the caller has checked, and which came on raw.
-// It answers the request itself if it fails.
-func Accept(w http.ResponseWriter, r *http.Request, raw net.Conn) (carrier.ServerConn, error) {
-	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{carrier.Subprotocol}, InsecureSkipVerify: true})
-	if err != nil {
-		return nil, err
-	}
-	if socket.Subprotocol() == "" {
-		return nil, errors.Join(errors.ErrUnsupported, socket.Close(websocket.StatusProtocolError, "the subprotocol must be "+carrier.Subprotocol))
-	}
-	return newConn(socket, raw), nil
+	return stream
 }
 
 // Dial opens a WebSocket at an http or https URL.
@@ -54,7 +39,8 @@ func Dial(ctx context.Context, url string) (carrier.ClientConn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open a WebSocket: %w", err)
 	}
-	return newConn(socket, raw), nil
+	socket.SetReadLimit(int64(carrier.WebSocket.MaxPacket))
+	return &conn{socket: socket, raw: underTLS(raw)}, nil
 }
 
 func (c *conn) Medium() driver.Medium { return carrier.WebSocket }
@@ -64,11 +50,8 @@ func (c *conn) Read() ([]byte, error) {
 	if c.message.Reset(); err == nil {
 		_, err = c.message.ReadFrom(reader)
 	}
-	switch {
-	case err == nil && kind != websocket.MessageBinary:
+	if err == nil && kind != websocket.MessageBinary {
 		return nil, errors.New("a message is text")
-	case err != nil && websocket.CloseStatus(err) == carrier.WebSocketLeft:
-		return nil, carrier.ErrLeft
 	}
 	return c.message.Bytes(), err
 }
@@ -86,8 +69,5 @@ func (c *conn) Abort() {
 	}
 	_ = c.socket.CloseNow()
 }
-
-func (c *conn) Hello() ([]byte, error)    { return c.Read() }
-func (c *conn) Answer(verdict byte) error { return c.Write([]byte{verdict}) }
 
 func (c *conn) Greet(ticket string) (verdict byte, err error) { return carrier.GreetInBand(c, ticket) }
