@@ -124,7 +124,10 @@ func (f *ryzomServeFlags) run(cmd *cobra.Command) (err error) {
 		return err
 	}
 	defer pages.Close()
-	options := host.Options{Addr: f.webAddr, Handler: pages, Logger: log.Logger, AdminToken: os.Getenv(cli.AdminTokenVariable)}
+	options := host.Options{
+		Addr: f.webAddr, Handler: pages, Logger: log.Logger, AdminToken: os.Getenv(cli.AdminTokenVariable),
+		Hosting: samples[game.Name()]().Hosting, // which the page expects; Ryzom clients enter the main room
+	}
 	server, err := host.Listen(game.Game, options)
 	if err != nil {
 		// Not wrapped, or a taken port would be laid at --addr.
@@ -139,7 +142,7 @@ func (f *ryzomServeFlags) run(cmd *cobra.Command) (err error) {
 	defer func() { err = errors.Join(err, front.Close()) }()
 
 	var text strings.Builder
-	jar := cookieJar{front: front.Server, open: !f.front.AnyCookie}
+	jar := cookieJar{front: front.Server, needed: !f.front.AnyCookie}
 	f.describe(&text, front.Addr(), cmd.Flags().Changed("ticks-per-packet"))
 	if err := jar.offer(&text, f.cookies); err != nil {
 		return err
@@ -147,7 +150,7 @@ func (f *ryzomServeFlags) run(cmd *cobra.Command) (err error) {
 	if fmt.Fprintf(&text, "Native clients join the same plaza at %s.\n", server.Addr()); options.AdminToken == "" {
 		fmt.Fprintf(&text, "Admin token: %s\n", server.AdminToken())
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "%sOpen %s to play. Ctrl-C stops it.\n", &text, server.URL())
+	fmt.Fprintf(cmd.OutOrStdout(), "%sOpen %splaza/ to play. Ctrl-C stops it.\n", &text, server.URL())
 	for expiry := time.Tick(f.front.CookieLifetime); ; {
 		var err error
 		select {
@@ -204,12 +207,12 @@ func (f *ryzomServeFlags) describe(out io.Writer, addr string, paceChosen bool) 
 // cookieJar stands in for a login service.
 type cookieJar struct {
 	front    *ryzom.Server
-	open     bool
+	needed   bool
 	lastUser uint32
 }
 
 func (j *cookieJar) offer(out io.Writer, count int) error {
-	for ; j.open && count > 0; count-- {
+	for ; j.needed && count > 0; count-- {
 		j.lastUser++
 		cookie, err := j.front.IssueCookie(j.lastUser)
 		if err != nil {
