@@ -25,6 +25,6 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	}
 	root.AddCommand(newCommand(), buildCommand(), typesCommand(), demoCommand(), serveCommand(), botsCommand())
 	root.AddCommand(tools.ConsoleCommand(), replayCommand(), benchCommand(), benchServerCommand(), simCommand())
-	root.AddCommand(rtypeCommand(), ryzomCommand(), godotCommand())
+	root.AddCommand(rtypeCommand(), ryzomCommand(), godotCommand(), dissectCommand())
 	return cli.Execute(ctx, root, args, stdout, stderr)
 }
