@@ -83,10 +83,10 @@ func (r *rig) spawn(species uint32, east float32) (e tickwire.Entity) {
 	return e
 }
 
-// body is a player's entity, or none.
-func (r *rig) body(player string) (e tickwire.Entity) {
+// body is the first user's entity, or none.
+func (r *rig) body() (e tickwire.Entity) {
 	r.do(func(w *tickwire.World) {
-		if p := w.Player(player); p != nil {
+		if p := w.Player("ryzom-1"); p != nil {
 			e = p.Controlled()
 		}
 	})
@@ -235,7 +235,7 @@ func TestAClientIsToldWhenTheGameMovesIt(t *testing.T) {
 	r := open(t, nil)
 	r.spawn(7, 2010)
 	ann := r.enter(1)
-	body := r.body("ryzom-1")
+	body := r.body()
 	r.do(func(w *tickwire.World) { r.game.creatures.Edit(w, body).Pos.X = 6000 })
 	r.until("it is told", ann.wasTold(4_000_000, 6_000_000))
 	r.until("it sees what is there", func() bool { return ann.others()[7].X == 6_010_000 })
@@ -250,7 +250,7 @@ func TestSlotsAndEntitiesNameEachOther(t *testing.T) {
 	})
 	hunter := r.spawn(7, 20)
 	ann := r.enter(1)
-	body := r.body("ryzom-1")
+	body := r.body()
 	r.do(func(w *tickwire.World) { r.game.creatures.Edit(w, hunter).Prey = body })
 	r.until("it is the target", func() bool {
 		e := ann.others()[7]
@@ -270,15 +270,15 @@ func TestQuittingStartsAgainAndLeavingEnds(t *testing.T) {
 	r := open(t, nil)
 	r.spawn(7, 20)
 	ann := r.enter(1)
-	first := r.body("ryzom-1")
+	first := r.body()
 	ann.Quit()
 	r.until("it is told where it starts again", ann.wasTold(4_000_000, 4_000_000))
 	r.until("it sees again", func() bool { seen := ann.others(); return len(seen) == 1 && seen[7].X == 4_020_000 })
-	if r.body("ryzom-1") == first {
+	if r.body() == first {
 		t.Error("it has the same body")
 	}
 	_ = ann.Close()
-	r.until("the player has gone", func() bool { return r.body("ryzom-1") == tickwire.Entity{} })
+	r.until("the player has gone", func() bool { return r.body() == tickwire.Entity{} })
 }
 
 type fragile struct{ *meadow }
