@@ -36,6 +36,7 @@ type block struct {
 	// awake has each entity's awake number, or zero.
 	awake  *[blockSize]int32
 	ghosts *[blockSize]ghost
+	notes  *[blockSize]note // nil until one is needed
 }
 
 type confirmation struct {
@@ -46,7 +47,7 @@ type confirmation struct {
 // ghost is what only exceptions need.
 type ghost struct {
 	entity, watcher int32
-	member          int32 // its place in Sender.members
+	member          uint16 // its place in Sender.members
 	view            state.View
 	// known is the part of the view that the client has surely had all along.
 	known state.View
@@ -64,10 +65,28 @@ type ghost struct {
 	// trusted is the first tick that may serve as a baseline.
 	trusted state.Tick
 	// heavySent is when a record too large to repeat was last sent.
-	heavySent    state.Tick
+	heavySent state.Tick
+}
+
+// note is what few ghosts ever need. Without it a ghost is one cache line.
+type note struct {
 	waitingSince state.Tick
 	// lastEvent is the number of the last reliable event about it.
 	lastEvent uint64
+}
+
+func (b *block) note(i uint) note {
+	if b.notes == nil {
+		return note{}
+	}
+	return b.notes[i]
+}
+
+func (b *block) editNote(i uint) *note {
+	if b.notes == nil {
+		b.notes = new([blockSize]note)
+	}
+	return &b.notes[i]
 }
 
 // confirmed returns the last tick for which the client is known to have a slot's values.

@@ -145,7 +145,7 @@ func (s *Sender) planRemovals(w *Worker) {
 			}
 			w.removals.Write(1|b.destroyed>>i&1<<1, 2)
 			w.removals.Count(uint32(slot - next))
-			last := b.ghosts[i].lastEvent
+			last := b.note(i).lastEvent
 			if w.removals.Bool(last != 0); last != 0 {
 				w.removals.Count(uint32(last >> EventBits))
 				w.removals.Write(last%(1<<EventBits), EventBits)

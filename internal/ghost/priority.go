@@ -42,7 +42,7 @@ func (s *Sender) choose(w *Worker, room int) (width int) {
 	for n := range s.blocks {
 		b := &s.blocks[n]
 		for left := w.waiting[n] &^ b.waiting; left != 0; left &= left - 1 {
-			b.ghosts[lowest(left)].waitingSince = s.source.tick
+			b.editNote(lowest(left)).waitingSince = s.source.tick
 		}
 		b.waiting = w.waiting[n]
 		b.withheld |= b.waiting
@@ -82,7 +82,7 @@ func (s *Sender) rank(w *Worker) []rankedItem {
 		b, i := s.locate(it.slot)
 		score, offset := s.Ranker.Rank(b.ghosts[i].entity)
 		if b.waiting>>i&1 != 0 {
-			score *= float32(1 + s.source.tick - b.ghosts[i].waitingSince)
+			score *= float32(1 + s.source.tick - b.note(i).waitingSince)
 		}
 		if b.ghosts[i].mode == anyMode {
 			score = math.MaxFloat32 // a correction of it is felt most

@@ -97,10 +97,12 @@ func (s *Sender) Add(entity int32, view state.View, mode Mode) bool {
 	}
 	b, i := s.locate(slot)
 	b.ghosts[i] = ghost{
-		entity: entity, watcher: src.watch(entity, s, slot), member: int32(len(s.members)),
+		entity: entity, watcher: src.watch(entity, s, slot), member: uint16(len(s.members)),
 		view: view, joined: src.tick, restated: src.tick, overridden: overridden,
 	}
-	s.setMode(&b.ghosts[i], mode)
+	if s.setMode(&b.ghosts[i], mode); b.notes != nil {
+		b.notes[i] = note{}
+	}
 	b.awake[i] = src.entities[entity].awake
 	b.joined = src.tick
 	b.live |= 1 << i
@@ -165,7 +167,7 @@ func (s *Sender) restate(b *block, i uint, known state.View) {
 // before an event has been handled. It may have been removed in this tick.
 func (s *Sender) NoteEvent(slot int32, number uint64) {
 	b, i := s.locate(slot)
-	b.ghosts[i].lastEvent = number
+	b.editNote(i).lastEvent = number
 }
 
 // Slots returns the slot of each member.
