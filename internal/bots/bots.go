@@ -26,7 +26,9 @@ type Bot interface {
 // Swarm is a set of bots that each play a frame in every period.
 type Swarm[B Bot] struct {
 	// mu is shared by the phases, so that one which is late holds up no other.
-	mu      sync.RWMutex
+	mu sync.RWMutex
+	// joining guards the lists, so that a join waits for no frame.
+	joining sync.Mutex
 	members []*member[B]
 	refused []error
 
@@ -65,11 +67,18 @@ func Start[B Bot](period time.Duration) *Swarm[B] {
 func (s *Swarm[B]) play(phase int) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	for i := phase; i < len(s.members); i += phases {
-		if m := s.members[i]; m.ended == nil {
+	members := s.all()
+	for i := phase; i < len(members); i += phases {
+		if m := members[i]; m.ended == nil {
 			m.ended = m.bot.Frame()
 		}
 	}
+}
+
+func (s *Swarm[B]) all() []*member[B] {
+	s.joining.Lock()
+	defer s.joining.Unlock()
+	return s.members
 }
 
 // Join adds bots, a few at a time, and returns when each has joined or failed.
@@ -80,13 +89,13 @@ func (s *Swarm[B]) Join(ctx context.Context, count int, dial func(n int) (B, err
 		dialling.Go(func() {
 			for n := int(next.Add(1)) - 1; n < count && ctx.Err() == nil; n = int(next.Add(1)) - 1 {
 				bot, err := dial(n)
-				s.mu.Lock()
+				s.joining.Lock()
 				if err == nil {
 					s.members = append(s.members, &member[B]{bot: bot})
 				} else if ctx.Err() == nil {
 					s.refused = append(s.refused, err)
 				}
-				s.mu.Unlock()
+				s.joining.Unlock()
 			}
 		})
 	}
@@ -97,7 +106,7 @@ func (s *Swarm[B]) Join(ctx context.Context, count int, dial func(n int) (B, err
 func (s *Swarm[B]) Each(visit func(B)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, m := range s.members {
+	for _, m := range s.all() {
 		visit(m.bot)
 	}
 }
@@ -106,7 +115,7 @@ func (s *Swarm[B]) Each(visit func(B)) {
 func (s *Swarm[B]) Playing() (n int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, m := range s.members {
+	for _, m := range s.all() {
 		if m.ended == nil {
 			n++
 		}
@@ -118,11 +127,13 @@ func (s *Swarm[B]) Playing() (n int) {
 func (s *Swarm[B]) Failures() (refused, dropped []error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, m := range s.members {
+	for _, m := range s.all() {
 		if m.ended != nil {
 			dropped = append(dropped, m.ended)
 		}
 	}
+	s.joining.Lock()
+	defer s.joining.Unlock()
 	return s.refused, dropped
 }
 
@@ -142,7 +153,7 @@ func (s *Swarm[B]) Close() {
 	close(s.stop)
 	s.playing.Wait()
 	var leaving sync.WaitGroup
-	for _, m := range s.members {
+	for _, m := range s.all() {
 		leaving.Go(m.bot.Close)
 	}
 	leaving.Wait()
