@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // row is a line that may be a dump's: an offset, bytes, and perhaps those again as text.
@@ -26,28 +27,29 @@ func parseRow(line string) (w row, ok bool) {
 // maxRow is the most bytes that xxd puts in one.
 const maxRow = 256
 
-// bytes returns those of the row, and whether text follows them. That text may itself look like hex,
-// so the bytes end where the rest of the line spells them.
-func (w row) bytes() (data []byte, text bool) {
+// bytes returns those of the row, and the text that follows them. That text may itself look like hex,
+// so the bytes end where the rest of the line spells them, or is one word with a character for each.
+func (w row) bytes() (data []byte, text string) {
 	for rest := w.rest; rest != "" && len(data) < maxRow; {
 		next := strings.TrimLeftFunc(rest, unicode.IsSpace)
-		if wide := len(rest)-len(next) > 1 || rest[0] == '\t'; wide && len(data) > 0 && spells(next, data) {
-			return data, true
+		apart := len(data) > 0 && (len(rest)-len(next) > 1 || rest[0] == '\t')
+		if apart && (spells(next, data) || len(next) > 2 && len(next) == len(data) && !strings.Contains(next, " ")) {
+			return data, next
 		}
 		word := next[:strings.IndexFunc(next+" ", unicode.IsSpace)]
 		more, err := hex.DecodeString(word)
 		if err != nil {
-			return data, true
+			return data, next
 		}
 		data, rest = append(data, more...), next[len(word):]
 	}
-	return data, false
+	return data, ""
 }
 
 // spells ignores what tools show in different ways: spaces, dots, bars and anything unprintable.
 func spells(text string, data []byte) bool {
 	telling := func(c rune) rune {
-		if c <= ' ' || c > '~' || c == '.' || c == '|' {
+		if c <= ' ' || c > '~' || strings.ContainsRune(".|<>", c) {
 			return -1
 		}
 		return c
@@ -68,8 +70,8 @@ func (r *Reader) startsDump(line string) bool {
 	if w.colon {
 		return true
 	}
-	if text {
-		return spellsEnd(w.rest, data)
+	if text != "" {
+		return w.agrees(data, text)
 	}
 	if w.digits == 4 && strings.HasPrefix(w.rest, "  ") && len(strings.Fields(w.rest)) == len(data) {
 		return true // Wireshark's, without the text
@@ -79,14 +81,21 @@ func (r *Reader) startsDump(line string) bool {
 	return line == "*" || ok && next.digits == w.digits && next.offset == len(data)
 }
 
-// spellsEnd tells a dump's text from a comment, or a slip, after plain hex.
-func spellsEnd(line string, data []byte) bool {
-	for at, c := range line {
-		if unicode.IsSpace(c) && spells(line[at:], data) {
+// agrees tells a dump's text from a comment or a slip. It spells the bytes or, where someone has edited those, has a
+// character for each. That is not enough for words of four bytes, which xxd -e has swapped.
+func (w row) agrees(data []byte, text string) bool {
+	if len(w.rest) > 8*maxRow {
+		return false
+	}
+	for at, c := range w.rest {
+		if unicode.IsSpace(c) && spells(w.rest[at:], data) {
 			return true
 		}
 	}
-	return false
+	if inner, barred := strings.CutPrefix(text, "|"); barred {
+		text = strings.TrimSuffix(inner, "|")
+	}
+	return utf8.RuneCountInString(text) == len(data) && strings.TrimSpace(withoutRemarks(text)) != "" && len(strings.Fields(w.rest)[0]) <= 4
 }
 
 // dump reads from the row that was just taken to the dump's end.
@@ -132,7 +141,7 @@ func (r *Reader) dump(text string) (Line, error) {
 // rowBytes refuses a row whose hex ends in a slip, which would otherwise pass for its text.
 func (r *Reader) rowBytes(w row) ([]byte, error) {
 	data, text := w.bytes()
-	if text && !spellsEnd(w.rest, data) {
+	if text != "" && !w.agrees(data, text) {
 		return nil, r.fail("the row's text does not match its hex")
 	}
 	return data, nil

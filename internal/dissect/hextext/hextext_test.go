@@ -51,7 +51,10 @@ var pasted = map[string]string{
 	"000000 00 01 02 03 04 05 06 07 08 09 0a 0b 0c 0d 20 7c\n000010 63 61 66 65\n000014":                                                                           cafe,
 	"12:00:00.000001 IP a.1 > b.2: UDP, length 4\n\t0x0000:  6361 6665   cafe\n12:00:00.000002 IP b.2 > a.1: UDP, length 1\n\t0x0000:  23   #\n2 packets captured": "63616665 | 23",
 	"00000000  01 02  |..|\n*\n00000006  03  |.|\n00000007":                                                                                                        "01020102010203",
-	"0000  61 62 ab": "6162ab",
+	"0000   61 62 63   xyz":      "616263",
+	"0000 01 02 #a":              "00000102",
+	"000000 41 00  >A.<\n000002": "4100",
+	"0000  61 62 ab":             "6162ab",
 }
 
 func TestForms(t *testing.T) {
@@ -75,6 +78,7 @@ var mistaken = map[string]string{
 	"0000: 4142  AB\n0002: 43zz  CD":    "line 2: the row's text does not match",
 	"0000: 4142 43zz  ABCD":             "line 1: the row's text does not match",
 	"0000: 4142  AB\n\n01 0g":           `line 3: "0g" is not hex`,
+	"00000000: 44434241  ABCD":          "does not match",
 	"0000000 0201\n0000002":             "hexdump -C",
 	"00000000: 01  .\n*\n7fffffff: 02 ": "a dump may hold",
 }
