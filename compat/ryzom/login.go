@@ -73,14 +73,14 @@ func (s *Server) login(from netip.AddrPort, now time.Duration) {
 	if s.options.AnyCookie && user == ryzomwire.NoUser {
 		user = s.guest()
 	}
+	if inLimbo := s.byAddr[from]; inLimbo != nil {
+		inLimbo.link.End(nil)
+		s.sweep()
+	}
 	if refusal := s.refusal(from, user); refusal != "" {
 		s.stats.LoginsRefused++
 		s.log.Warn("ryzom: refused a login", "from", from, "user", user, "because", refusal)
 		return
-	}
-	if inLimbo := s.byAddr[from]; inLimbo != nil {
-		inLimbo.link.End(nil)
-		s.sweep()
 	}
 	delete(s.cookies.expiries, cookie)
 

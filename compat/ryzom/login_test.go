@@ -123,3 +123,29 @@ func TestALoginThatNeverAnswersCostsLittle(t *testing.T) {
 		t.Errorf("%d peers are left, after %d bytes", len(r.peers), r.sent)
 	}
 }
+
+func TestAClientThatHasQuitMayLeaveOrLogInAgain(t *testing.T) {
+	var story []string
+	r := newRig(t, Options{
+		OnJoin:  func(*Peer) { story = append(story, "join") },
+		OnLeave: func(_ *Peer, reason error) { story = append(story, fmt.Sprint("leave ", reason)) },
+	})
+	first := r.dial("127.0.0.1", r.cookie(7))
+	r.step(8)
+	first.Quit(r.time)
+	r.step(5)
+
+	first.mute = true
+	again := r.dial("127.0.0.1", r.cookie(7))
+	again.addr, r.players[first.addr] = first.addr, again
+	if r.step(30); again.State() != conn.Connected {
+		t.Fatalf("from the same address it is in %v: %v", again.State(), again.Err())
+	}
+
+	again.Quit(r.time)
+	r.step(1)
+	again.Disconnect(ErrClosed)
+	if r.step(1); fmt.Sprint(story) != "[join leave <nil> join leave <nil>]" {
+		t.Errorf("got %v", story)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/compat/ryzom/internal/conn"
+	"github.com/tickwire/tickwire/internal/foreign/ryzomwire"
 	"github.com/tickwire/tickwire/internal/udp"
 )
 
@@ -81,7 +82,7 @@ func (s *Server) endTick() {
 			p.link.End(ErrTimeout)
 		}
 		p.sendDatabase()
-		if p.link.Wake(); p.link.EndTick(&s.out, s.tick, now) {
+		if p.link.Restart(); p.link.EndTick(&s.out, s.tick, now) {
 			s.send(p)
 		}
 	}
@@ -126,6 +127,9 @@ func (s *Server) receive(d *udp.Datagram, now time.Duration) {
 	default:
 		before := p.link.State()
 		p.link.Receive(&s.in, now)
+		if before == conn.Limbo && s.in.Is(ryzomwire.SystemDisconnection) {
+			p.link.End(p.link.Err()) // or its place would be kept until it timed out
+		}
 		if state := p.link.State(); state != before {
 			s.moved(p, state)
 		}

@@ -41,21 +41,83 @@ func TestAMultiPartNumberWaitsForItsEarlierHolder(t *testing.T) {
 	}
 }
 
-func TestAnAckSyncFromAnEarlierRoundIsNotBelieved(t *testing.T) {
+func TestAMultiPartNumberDoesNotWaitForOneThatIsOnlyQueued(t *testing.T) {
+	s := perfect(t)
+	s.pushDown(2, 100_000)
+	for range 256 {
+		s.pushDown(2, 200)
+	}
+	s.pushDown(1, 200) // with the number of the first short one
+	if s.run(10); s.toClient.count != 1 {
+		t.Errorf("%d came", s.toClient.count)
+	}
+	s.settle(0)
+}
+
+func TestAStaleAckSyncConnectsAndTheTickIsThenPutRight(t *testing.T) {
+	for name, wrongID := range map[string]bool{"its sync_id is still right": false, "its sync_id is wrong": true} {
+		t.Run(name, func(t *testing.T) {
+			s := perfect(t)
+			s.pushDown(1, 10)
+			s.up.drop = always
+			s.stall(0)
+			s.until("synchronising", func() bool { return s.client.State() == Synchronize })
+			if s.down.drop = always; wrongID {
+				s.up.drop = nil
+				s.until("connected", func() bool { return s.server.State() == Connected })
+				s.up.drop = always
+			}
+
+			// The client hears nothing of a second stall, and goes on answering the first SYNC.
+			s.stall(25)
+			s.run(1)
+			s.up.drop = nil
+			if s.run(5); s.server.State() != Connected || s.client.syncID != s.server.syncID-1 {
+				t.Fatalf("the server is in %v with the id %d, and the client has %d", s.server.State(), s.server.syncID, s.client.syncID)
+			}
+			s.down.drop = nil
+			s.pushDown(1, 10)
+			s.pushUp(10)
+			if s.run(1); !s.offTick {
+				t.Error("the tick was never wrong")
+			}
+			s.settle(0)
+		})
+	}
+}
+
+func TestAWrongSyncIDConnectsWhateverItAcknowledges(t *testing.T) {
 	s := perfect(t)
 	s.up.drop = always
 	s.stall(0)
-	s.until("synchronising", func() bool { return s.client.State() == Synchronize })
-
-	// The client hears nothing of a second stall, and goes on answering the first SYNC.
-	s.down.drop = always
-	s.stall(25)
 	s.run(1)
-	s.up.drop = nil
-	s.run(10)
-	s.down.drop = nil
-	s.pushDown(1, 10)
-	s.settle(0) // which checks the tick of each packet
+	for _, c := range []struct {
+		id   uint32
+		want State
+	}{{s.server.syncID, Synchronize}, {77, Connected}} {
+		header := ryzomwire.Header{Number: s.client.next, System: true, Code: ryzomwire.SystemAckSync}
+		s.in.Decode(bytesOf(&ryzomwire.ClientPacket{Header: header, FrontAck: 1 << 30, SyncID: c.id}))
+		if s.server.Receive(&s.in, s.now); s.server.State() != c.want {
+			t.Errorf("with the id %d the server is in %v", c.id, s.server.State())
+		}
+	}
+}
+
+func TestAClientsLongestPacketFitsADatagram(t *testing.T) {
+	for size := 4; size <= 2*clientPart; size++ {
+		var q blocks
+		for range blockLimit/(8*size)*3 + 3 {
+			check(t, q.push(make([]byte, size), 8*size, roomy, new(Counters)))
+		}
+		for cycle := range uint32(3) {
+			q.stamp(1 + cycle)
+		}
+		var w bitstream.Writer
+		new(ryzomwire.ClientPacket).Write(&w)
+		if q.write(&w, 1); len(w.Bytes()) > 960 {
+			t.Fatalf("messages of %d bytes make a packet of %d", size, len(w.Bytes()))
+		}
+	}
 }
 
 func TestBatchesInFlightSurviveProbing(t *testing.T) {

@@ -59,7 +59,7 @@ func FuzzServer(f *testing.F) {
 			_ = server.Push(int(op%3), make([]byte, op), false) // the queue may be full
 			now += time.Duration(op) * 16 * time.Millisecond
 			var w bitstream.Writer
-			if server.Wake(); op%32 == 31 && server.Stall(&w) || server.EndTick(&w, 1, now) {
+			if server.Restart(); op%32 == 31 && server.Stall(&w) || server.EndTick(&w, 1, now) {
 				check(t, new(ryzomwire.ServerPacket).Decode(bitstream.NewReader(w.Bytes()), nil))
 			}
 			if q := &server.impulses; q.cost < 0 || q.cost > tight.MaxQueue || (q.cost == 0) != (q.messages == 0) {

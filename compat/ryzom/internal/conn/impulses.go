@@ -27,11 +27,7 @@ type impulse struct {
 // A split is a multi-part message that is not wholly acknowledged.
 type split struct {
 	number      uint8
-	begun       bool
 	count, left uint16
-	// The message that had the number before. Stock servers reuse a number blindly, and the
-	// client then mixes the parts of two messages, so this one waits until that is acknowledged.
-	after *split
 }
 
 func (i *impulse) action() ryzomwire.Action {
@@ -56,8 +52,10 @@ type impulses struct {
 	messages int
 
 	nextNumber uint8
-	holders    map[uint8]*split // the latest to take each number that is in use
-	spoilt     map[uint8]bool   // numbers of which the client may hold parts for good
+	// holders has the messages that have begun to leave. Stock servers reuse a number blindly,
+	// and the client then mixes the parts of two messages, so here the second waits.
+	holders map[uint8]*split
+	spoilt  map[uint8]bool // numbers of which the client may hold parts for good
 }
 
 func (q *impulses) push(level int, data []byte, force bool, limits Limits, counters *Counters) error {
@@ -93,8 +91,7 @@ func (q *impulses) newSplit(count uint16) *split {
 	if q.holders == nil {
 		q.holders = map[uint8]*split{}
 	}
-	s := &split{number: q.nextNumber, count: count, left: count, after: q.holders[q.nextNumber]}
-	q.holders[s.number] = s
+	s := &split{number: q.nextNumber, count: count, left: count}
 	q.nextNumber++
 	return s
 }
@@ -129,10 +126,10 @@ func (q *impulses) fill(c *channel, level int) {
 			break
 		}
 		if s := next.split; s != nil {
-			if s.after != nil && s.after.left > 0 {
+			if holder := q.holders[s.number]; holder != nil && holder != s {
 				break
 			}
-			s.begun, s.after = true, nil
+			q.holders[s.number] = s
 		}
 		c.batch = append(c.batch, next)
 	}
@@ -170,9 +167,7 @@ func (q *impulses) settle(i *impulse) {
 		if s.left--; s.left > 0 {
 			return
 		}
-		if q.holders[s.number] == s {
-			delete(q.holders, s.number)
-		}
+		delete(q.holders, s.number)
 	}
 	q.messages--
 }
@@ -187,11 +182,9 @@ func (q *impulses) abandon() {
 	if spoilt == nil || len(spoilt) >= maxSpoilt {
 		spoilt = map[uint8]bool{}
 	}
-	for number, s := range q.holders {
-		for ; s != nil; s = s.after {
-			if s.begun && s.left > 0 && len(spoilt) < maxSpoilt {
-				spoilt[number] = true
-			}
+	for number := range q.holders {
+		if len(spoilt) < maxSpoilt {
+			spoilt[number] = true
 		}
 	}
 	*q = impulses{nextNumber: q.nextNumber, spoilt: spoilt}

@@ -69,7 +69,17 @@ type numbering struct {
 	sent, syncID      uint32
 	received, lastAck int32
 	firstSync         uint32 // the first packet of this round of SYNCs
+	doubt             doubt
 }
+
+// doubt is whether a connected client may have missed the latest round of SYNCs, and so have the wrong tick.
+type doubt uint8
+
+const (
+	noDoubt     doubt = iota
+	staleAnswer       // it was connected by its answer to an earlier round
+	staleClient       // and has gone on without answering this one
+)
 
 var freshNumbering = numbering{syncID: 1, received: -1, lastAck: -1, firstSync: 1}
 
@@ -123,10 +133,14 @@ func (s *Server) End(reason error) {
 	}
 }
 
-// Wake takes a client out of limbo, if there is something to tell it and it has been there long enough.
-func (s *Server) Wake() {
-	if s.state == Limbo && s.ticks >= limboTicks && (s.Pending() > 0 || s.Kicked()) {
+// Restart begins a round of SYNCs for the reasons that the protocol leaves to a server: there is something
+// to tell a client that has been in limbo long enough, or a client has missed the latest round.
+func (s *Server) Restart() {
+	switch {
+	case s.state == Limbo && s.ticks >= limboTicks && (s.Pending() > 0 || s.Kicked()):
 		s.state, s.numbering = Synchronize, freshNumbering
+	case s.state == Connected && s.doubt == staleClient:
+		s.synchronize(ForceSynchronize)
 	}
 }
 

@@ -55,11 +55,16 @@ func (s *Server) Receive(in *Inbound, now time.Duration) {
 		s.config.Late++
 	case in.Is(ryzomwire.SystemAckSync) && s.state == Synchronize:
 		s.ackSync(in)
+	case in.Is(ryzomwire.SystemAckSync) && in.FrontAck >= s.firstSync:
+		s.doubt = noDoubt // any other packet would have taken the client out of synchronising
 	case in.Is(ryzomwire.SystemAckProbe) && s.state == Probe:
 		s.ackProbe(in.Probes)
 	case !in.System && s.state == Connected:
 		if s.acknowledge(in, now) {
 			s.lastAck, s.received = in.Ack, int32(in.Number)
+			if s.doubt == staleAnswer {
+				s.doubt = staleClient
+			}
 			s.deliver(in.Blocks)
 		}
 	}
@@ -76,17 +81,15 @@ func (s *Server) quit(id uint32) {
 }
 
 func (s *Server) ackSync(in *Inbound) {
-	if in.FrontAck > s.sent {
+	if in.SyncID == s.syncID && in.FrontAck > s.sent {
 		s.config.Malformed++
 		return
 	}
-	// This one answers an earlier round. To believe it, as stock servers do, leaves the client with
-	// the wrong tick, or repeats batches through gates that it resets. The SYNCs go on instead.
+	// The protocol connects even on an answer to an earlier round.
+	s.state, s.doubt = Connected, noDoubt
 	if s.firstSync > 1 && in.FrontAck < s.firstSync {
-		s.config.Late++
-		return
+		s.doubt = staleAnswer
 	}
-	s.state = Connected
 	if in.SyncID != s.syncID {
 		return
 	}

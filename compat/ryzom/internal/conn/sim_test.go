@@ -32,6 +32,7 @@ type sim struct {
 
 	toServer, toClient ledger
 	reported           int64
+	doubted, offTick   bool // the server has believed a stale answer; the client's latest tick was wrong
 	in                 Inbound
 }
 
@@ -116,7 +117,8 @@ func (simClient) Reset()                  {}
 
 // Read finds the server's true tick in the tail of each packet.
 func (c simClient) Read(r *bitstream.Reader, tick uint32) error {
-	if want := r.U32(); tick != want {
+	want := r.U32()
+	if c.offTick = tick != want; c.offTick && !c.doubted {
 		c.t.Fatalf("the client's tick is %d, and the packet's %d", tick, want)
 	}
 	return nil
@@ -152,13 +154,14 @@ func (s *sim) serverTick() {
 	s.up.arrive(s.now, func(datagram []byte) {
 		if s.in.Decode(datagram); s.server != nil {
 			s.server.Receive(&s.in, s.now)
+			s.doubted = s.doubted || s.server.doubt != noDoubt
 		} else if s.in.IsLogin() {
 			s.server = NewServer(&s.config, simServer{s}, simServer{s}, s.now)
 		}
 	})
 	if s.server != nil {
 		var w bitstream.Writer
-		if s.server.Wake(); s.server.EndTick(&w, s.tick, s.now) {
+		if s.server.Restart(); s.server.EndTick(&w, s.tick, s.now) {
 			s.down.send(w.Bytes(), s.now)
 		}
 	}
@@ -198,6 +201,9 @@ func (s *sim) settle(lost int) {
 	s.t.Helper()
 	s.until("acknowledged", func() bool { return s.server.Pending()+s.client.Pending() == 0 })
 	s.run(20)
+	if s.until("connected", func() bool { return s.client.State() == Connected }); s.offTick {
+		s.t.Fatal("the client is left with the wrong tick")
+	}
 	if down, up := len(s.toClient.sent)-s.toClient.count, len(s.toServer.sent)-s.toServer.count; down != lost || up != 0 {
 		s.t.Fatalf("%d messages to the client and %d to the server never came", down, up)
 	}
@@ -222,7 +228,7 @@ func TestExactlyOnceThroughEveryHazard(t *testing.T) {
 				s.pushUp(4 + random.IntN(1<<random.IntN(11)))
 				switch random.IntN(50) {
 				case 0:
-					s.stall(random.IntN(50))
+					s.stall(21 + random.IntN(30))
 				case 1:
 					s.up.drop = always
 				case 2:

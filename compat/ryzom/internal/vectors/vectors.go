@@ -56,7 +56,10 @@ func (c Case) SchemaText(t testing.TB, file string) []byte {
 	if c.XML != "" {
 		return []byte(c.XML)
 	}
-	text, err := os.ReadFile(filepath.Join(Folder(t), c.Schema, file))
+	if c.Schema == "khanat" {
+		file = filepath.Join(c.Schema, file)
+	}
+	text, err := os.ReadFile(filepath.Join(Folder(t), file))
 	if err != nil {
 		t.Fatal(err)
 	}
