@@ -170,6 +170,19 @@ func TestTheHostPassesToTheEarliestWhoIsThere(t *testing.T) {
 	r.sees(dan, "gathering 0/2 dan:host ann")
 }
 
+func TestABotHostsOnlyWhileNoPersonIsThere(t *testing.T) {
+	r := start(t, lobby.Options{})
+	bot := r.join("bot:1")
+	r.join("bot:2")
+	r.sees(bot, "gathering 0/2 bot:1:host bot:2")
+	ann, bob := r.join("ann"), r.join("bob")
+	r.sees(bot, "gathering 0/4 bot:1 bot:2 ann:host bob")
+	ann.Close()
+	r.sees(bot, "gathering 0/3 bot:1 bot:2 bob:host")
+	bob.Close()
+	r.sees(bot, "gathering 0/2 bot:1:host bot:2")
+}
+
 func TestAnAbandonedMatchReopens(t *testing.T) {
 	r := start(t, lobby.Options{Auto: true, Partial: true})
 	ann, bob := r.join("ann"), r.join("bob")

@@ -3,6 +3,7 @@ package lobby
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tickwire/tickwire"
@@ -15,7 +16,7 @@ var (
 	errNoLobby  = errors.New("this room has no lobby")
 	errLaunched = errors.New("the match has begun")
 	errWatching = errors.New("spectators have no say")
-	errNotHost  = errors.New("only the host may")
+	errNotHost  = errors.New("only the host may do that")
 	errNoMember = errors.New("it needs another member as its target")
 )
 
@@ -72,8 +73,11 @@ func (l *Lobby) admit(w *tickwire.World, p *tickwire.Player) {
 		return
 	}
 	member := lobbyMember{Player: p.ID(), Host: l.members.Len(w) == 0}
-	for _, m := range l.members.All(w) {
+	for e, m := range l.members.All(w) {
 		member.Order = max(member.Order, m.Order+1)
+		if host := w.Player(m.Player); m.Host && host != nil && host.Bot() && !p.Bot() {
+			l.members.Edit(w, e).Host, member.Host = false, true
+		}
 	}
 	w.Spawn(l.members.With(member), tickwire.Always, tickwire.Unpredicted)
 }
@@ -93,17 +97,21 @@ func (l *Lobby) seeOff(t *tickwire.Tick, p *tickwire.Player, _ *tickwire.Disconn
 	if !w.Despawn(e) || !left.Host {
 		return
 	}
-	// The next host is the earliest who is there, or failing that the earliest.
-	members := l.Members(w)
-	for _, m := range members {
-		if heir := w.Player(m.Player); heir != nil && heir.Connected() {
-			l.members.Edit(w, m.Entity).Host = true
-			return
-		}
+	if members := l.Members(w); len(members) > 0 {
+		heir := slices.MinFunc(members, func(a, b Member) int { return unfitness(w.Player(a.Player)) - unfitness(w.Player(b.Player)) })
+		l.members.Edit(w, heir.Entity).Host = true
 	}
-	if len(members) > 0 {
-		l.members.Edit(w, members[0].Entity).Host = true
+}
+
+// unfitness ranks who should host. A bot is last, since people would wait for ever for it to launch.
+func unfitness(p *tickwire.Player) int {
+	switch {
+	case p == nil || p.Bot():
+		return 2
+	case !p.Connected():
+		return 1
 	}
+	return 0
 }
 
 func (l *Lobby) step(t *tickwire.Tick) {
