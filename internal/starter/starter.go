@@ -72,9 +72,12 @@ func modulePath(dirName string) string {
 // lintDirective is for this repository's linter alone.
 var lintDirective = regexp.MustCompile(`//\r?\n//nolint:.*\n`)
 
+// ignored is what building and serving write beside the source. Saves hold the secret behind players' passes.
+const ignored = "/dist/\n/saves/\n/replays/\n"
+
 // render returns the game's files by their paths.
 func render(module string, engine Engine) (map[string][]byte, error) {
-	files := map[string][]byte{"go.mod": engine.goMod(module)}
+	files := map[string][]byte{"go.mod": engine.goMod(module), ".gitignore": []byte(ignored)}
 	if len(engine.sums) > 0 {
 		files["go.sum"] = engine.sums
 	}

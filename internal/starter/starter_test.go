@@ -43,6 +43,13 @@ func TestGameCodeIsShort(t *testing.T) {
 	}
 }
 
+func TestGitIgnoresBuildsAndSaves(t *testing.T) {
+	lines := strings.Fields(string(must(render(modulePath("coins"), Engine{}))[".gitignore"]))
+	if !slices.Contains(lines, "/dist/") || !slices.Contains(lines, "/saves/") {
+		t.Errorf("git ignores %q", lines)
+	}
+}
+
 func TestRulesNeedNoSocketOrScreen(t *testing.T) {
 	for _, spec := range must(parser.ParseFile(token.NewFileSet(), "", gameCode()["rules/rules.go"], parser.ImportsOnly)).Imports {
 		if name := strings.Trim(spec.Path.Value, `"`); name != Module && name != Module+"/geom" {
