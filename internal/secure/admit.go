@@ -40,6 +40,10 @@ func (g *Gate) receiveHello(now time.Duration, from netip.AddrPort, hello []byte
 			return append(appendPreamble(g.reply[:0], kindCookie, dial), fresh...)
 		}
 	}
+	if !g.sources.take(now, from) {
+		g.drops.Excess++
+		return nil
+	}
 	ticket, ok := g.keys.openToken(helloToken(hello))
 	if !ok || !newMACKey(ticket.psk).verify(hello) {
 		return g.refuse(dial, reasonInvalid)
@@ -96,7 +100,7 @@ func (g *Gate) judge(now time.Duration, ticket grant) (why reason, wait bool) {
 		return reasonNoRoom, false
 	case len(g.sessions)+g.guests >= g.maxSessions:
 		return reasonFull, false
-	case ticket.issued > wall || !g.pending.hasRoom(ticket.id) || !g.bucket.take(now):
+	case ticket.issued > wall || !g.pending.hasRoom(ticket.id) || !g.bucket.take(now, handshakeRate, handshakeBurst):
 		g.drops.Excess++
 		return 0, true
 	}

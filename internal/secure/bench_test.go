@@ -40,6 +40,6 @@ func BenchmarkAdmit(b *testing.B) {
 			b.Fatal("not welcomed")
 		}
 		r.gate.Expire(pendingTimeout)
-		r.gate.bucket = bucket{}
+		r.gate.bucket, r.gate.sources = bucket{}, sources{}
 	}
 }

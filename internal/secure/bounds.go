@@ -2,6 +2,7 @@ package secure
 
 import (
 	"math"
+	"net/netip"
 	"slices"
 	"time"
 )
@@ -12,6 +13,11 @@ const (
 	// handshakeBurst how many at once: a few milliseconds of one tick.
 	handshakeRate  = 600
 	handshakeBurst = 24
+	// A dialer's retries stay within a port's rate of hellos, and a crowd behind
+	// one address reaches handshakeRate before a host's.
+	portHelloRate, portHelloBurst = 4, 8
+	hostHelloRate, hostHelloBurst = 2000, 128
+	maxSources                    = 1 << 15
 	// pendingTimeout is how long a welcomed client has to send a data packet.
 	pendingTimeout = 10 * time.Second
 	// maxPending is more than handshakeRate admits in one pendingTimeout.
@@ -27,14 +33,45 @@ const (
 // bucket is a token bucket, kept as the time at which it is full again.
 type bucket struct{ full time.Duration }
 
-func (b *bucket) take(now time.Duration) bool {
-	const cost = time.Second / handshakeRate
+func (b *bucket) take(now time.Duration, rate, burst int) bool {
+	cost := time.Second / time.Duration(rate)
 	full := max(b.full, now) + cost
-	if full-now > handshakeBurst*cost {
+	if full-now > time.Duration(burst)*cost {
 		return false
 	}
 	b.full = full
 	return true
+}
+
+// sources limits the hellos that are read from each proven address. Opening a token derives two keys,
+// so one machine could otherwise keep the socket from being read, with no ticket at all.
+type sources struct {
+	ports map[netip.AddrPort]bucket
+	hosts map[netip.Addr]bucket
+	epoch time.Duration
+}
+
+func (s *sources) take(now time.Duration, from netip.AddrPort) bool {
+	if s.ports == nil || len(s.ports) >= maxSources {
+		s.ports, s.hosts = map[netip.AddrPort]bucket{}, map[netip.Addr]bucket{}
+	}
+	host := from.Addr()
+	if host.Is6() { // one machine may have a whole /64
+		host = netip.PrefixFrom(host, 64).Masked().Addr()
+	}
+	byPort, byHost := s.ports[from], s.hosts[host]
+	if !byPort.take(now, portHelloRate, portHelloBurst) || !byHost.take(now, hostHelloRate, hostHelloBurst) {
+		return false
+	}
+	s.ports[from], s.hosts[host] = byPort, byHost
+	return true
+}
+
+// expire forgets all of them once in each epoch of the cookies.
+func (s *sources) expire(now time.Duration) {
+	if epoch := now / cookieEpoch; epoch > s.epoch {
+		*s = sources{epoch: epoch}
+	}
 }
 
 // attempt is one Dialer's handshake.

@@ -43,6 +43,7 @@ type Gate struct {
 	hasRoom     func(string) bool
 	prover      prover
 	bucket      bucket
+	sources     sources
 	pending     pendingSet
 	spent       spentSet
 	reply       [welcomeSize]byte
@@ -141,7 +142,7 @@ func (g *Gate) Expire(now time.Duration) {
 			g.Close(a.session)
 		}
 	}
-	if len(g.spent.queue) > 0 {
+	if g.sources.expire(now); len(g.spent.queue) > 0 {
 		g.spent.expire(g.clock().UnixNano())
 	}
 }

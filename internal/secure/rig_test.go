@@ -60,6 +60,9 @@ func (r *rig) dialer(t Ticket) *Dialer { return must(NewDialer(t, r.rand)) }
 // toGate delivers a copy, and holds every reply to the size of its request.
 func (r *rig) toGate(from netip.AddrPort, datagram []byte) Result {
 	r.Helper()
+	if from == home { // which stands for any number of clients
+		r.gate.sources = sources{}
+	}
 	result := r.gate.Receive(r.now, from, bytes.Clone(datagram))
 	if len(result.Reply) > len(datagram) {
 		r.Fatalf("%d bytes were answered with %d", len(datagram), len(result.Reply))
