@@ -4,13 +4,25 @@
 package poll
 
 import (
+	"errors"
 	"net"
 	"os"
 	"sync"
 	"time"
+
+	"github.com/tickwire/tickwire/internal/mono"
 )
 
-// ErrDrained is what Read returns in a set once it has given all that has come.
+const (
+	// Read gives pieceSize at a time, and looks at the clock between pieces.
+	pieceSize = 1024
+	// maxUnsent bounds what the caller cannot: TLS answers a key update by itself.
+	maxUnsent = 512 << 10
+)
+
+var errBacklog = errors.New("the peer has stopped reading")
+
+// ErrDrained is what Read returns in a set once it has given all that has come, or the turn is over.
 // It counts as a time-out, which is the one error that TLS can carry on after.
 var ErrDrained = os.ErrDeadlineExceeded
 
@@ -35,6 +47,9 @@ type Conn struct {
 	handler Handler
 	unread  []byte
 	ended   error
+	// fed says that this turn has had a piece. It gets no other after turnEnd.
+	fed     bool
+	turnEnd time.Duration
 	// A listed connection has something to read, from resume on. One that has hung up has its end to read too.
 	listed, hungUp bool
 	resume         time.Duration
@@ -44,9 +59,9 @@ func (c *Conn) Read(p []byte) (int, error) {
 	switch {
 	case !c.polled:
 		return c.Conn.Read(p)
-	case len(c.unread) > 0:
-		n := copy(p, c.unread)
-		c.unread = c.unread[n:]
+	case len(c.unread) > 0 && (!c.fed || mono.Now() < c.turnEnd):
+		n := copy(p, c.unread[:min(len(c.unread), pieceSize)])
+		c.unread, c.fed = c.unread[n:], true
 		return n, nil
 	case c.ended != nil:
 		return 0, c.ended
@@ -54,7 +69,7 @@ func (c *Conn) Read(p []byte) (int, error) {
 	return 0, ErrDrained
 }
 
-// Write in a set keeps what the kernel has no room for. The caller bounds that, by Unsent.
+// Write in a set keeps what the kernel has no room for. The caller holds back, by Unsent, or else it breaks for good.
 func (c *Conn) Write(p []byte) (int, error) {
 	if !c.polled {
 		return c.Conn.Write(p)
@@ -65,7 +80,9 @@ func (c *Conn) Write(p []byte) (int, error) {
 	if len(c.unsent) == 0 {
 		rest = c.send(p)
 	}
-	c.unsent = append(c.unsent, rest...)
+	if c.unsent = append(c.unsent, rest...); len(c.unsent) > maxUnsent {
+		c.unsent, c.broken = nil, errBacklog
+	}
 	return len(p), c.broken
 }
 

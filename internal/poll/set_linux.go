@@ -3,6 +3,7 @@ package poll
 import (
 	"io"
 	"net"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -19,6 +20,11 @@ const (
 	// readSize is the most that a connection gives in one Drain.
 	readSize  = 16 << 10
 	batchSize = 128
+	// Bytes differ in cost: TLS derives keys for a record of 27. So a turn with more than lightRead is
+	// timed. It ends after longTurn, and then its connection rests for restFactor times as long, up to maxRest.
+	lightRead           = 256
+	longTurn            = 500 * time.Microsecond
+	restFactor, maxRest = 32, 100 * time.Millisecond
 )
 
 // Set is the connections that Drain reads. The zero value is empty, and an empty one holds nothing.
@@ -99,7 +105,7 @@ func (s *Set) Remove(c *Conn) {
 	_ = unix.EpollCtl(s.epoll, unix.EPOLL_CTL_DEL, c.fd, nil)
 	_ = unix.Close(c.fd)
 	delete(s.conns, int32(c.fd))
-	c.fd, c.ended, c.broken, c.unsent = -1, net.ErrClosed, net.ErrClosed, nil
+	c.fd, c.ended, c.broken, c.unsent, c.unread = -1, net.ErrClosed, net.ErrClosed, nil, nil
 	s.resize()
 }
 
@@ -134,7 +140,7 @@ func (s *Set) Drain(deadline time.Duration) {
 			s.list(c)
 			continue
 		}
-		now = s.read(c, clock)
+		now = s.turn(c, clock)
 	}
 	s.drainedAt = start
 }
@@ -166,14 +172,41 @@ type clock struct {
 	wall         int64
 }
 
-// read returns the time after its system call.
-func (p *poller) read(c *Conn, clock clock) (now time.Duration) {
+// turn returns the time when it last looked.
+func (p *poller) turn(c *Conn, clock clock) (now time.Duration) {
+	at := clock.oldest
+	if len(c.unread) == 0 {
+		at, now = p.read(c, clock)
+	} else {
+		now = mono.Now()
+		p.list(c) // the kernel may have more
+	}
+	heavy := len(c.unread) > lightRead
+	c.fed, c.turnEnd = false, now+longTurn
+	c.resume = c.handler.Readable(at, p.scratch[:])
+	if len(c.unread) == 0 {
+		c.unread = nil
+	} else {
+		c.unread = slices.Clone(c.unread)
+		p.list(c)
+	}
+	if heavy {
+		took := mono.Now() - now
+		if now += took; took >= longTurn {
+			c.resume = max(c.resume, now+min(restFactor*took, maxRest))
+		}
+	}
+	return now
+}
+
+// read returns when its data arrived, and the time after its system call.
+func (p *poller) read(c *Conn, clock clock) (at, now time.Duration) {
 	p.vector = unix.Iovec{Base: &p.data[0], Len: readSize}
 	p.message = unix.Msghdr{Iov: &p.vector, Iovlen: 1, Control: (*byte)(unsafe.Pointer(&p.stamp))}
 	p.message.SetControllen(int(unsafe.Sizeof(p.stamp)))
 	n, _, errno := unix.RawSyscall(unix.SYS_RECVMSG, uintptr(c.fd), uintptr(unsafe.Pointer(&p.message)), unix.MSG_DONTWAIT)
 	now = mono.Now()
-	at := now
+	at = now
 	switch {
 	case errno == unix.EAGAIN:
 	case errno == unix.EINTR:
@@ -190,9 +223,7 @@ func (p *poller) read(c *Conn, clock clock) (now time.Duration) {
 			at = min(max(clock.mono+time.Duration(p.stamp.arrival.Nano()-clock.wall), clock.oldest), now)
 		}
 	}
-	c.resume = c.handler.Readable(at, p.scratch[:])
-	c.unread = nil
-	return now
+	return at, now
 }
 
 // send returns what there was no room for.

@@ -18,6 +18,8 @@ type end struct {
 	got        []byte
 	err        error
 	at, resume time.Duration
+	// cost is the time that each piece takes.
+	cost time.Duration
 }
 
 func (e *end) Readable(at time.Duration, scratch []byte) time.Duration {
@@ -26,6 +28,7 @@ func (e *end) Readable(at time.Duration, scratch []byte) time.Duration {
 		if errors.Is(err, ErrDrained) {
 			return e.resume
 		}
+		time.Sleep(e.cost)
 		if e.got, e.err, e.at = append(e.got, scratch[:n]...), err, at; err != nil {
 			return 0
 		}
@@ -86,7 +89,7 @@ func TestAWriteNeverWaitsAndLosesNothing(t *testing.T) {
 	var set Set
 	e, client := connect(t, &set)
 	var sent []byte
-	for n := 0; e.Unsent() < 1<<20; n++ {
+	for n := 0; e.Unsent() < maxUnsent/2; n++ {
 		piece := bytes.Repeat([]byte{byte(n)}, 7919)
 		_, err := e.Write(piece)
 		check(t, err)
@@ -135,4 +138,39 @@ func TestDataArrivesBeforeItIsRead(t *testing.T) {
 		e.got, drained = nil, mono.Now()
 		return false
 	})
+}
+
+func TestWhatAPeerNeverReadsIsBounded(t *testing.T) {
+	var set Set
+	e, _ := connect(t, &set)
+	var err error
+	for piece := make([]byte, 64<<10); err == nil; {
+		if _, err = e.Write(piece); e.Unsent() > maxUnsent {
+			t.Fatalf("it holds %d bytes", e.Unsent())
+		}
+	}
+	if _, again := e.Write([]byte("x")); !errors.Is(err, errBacklog) || again == nil || e.Unsent() != 0 {
+		t.Errorf("got %v and then %v, with %d bytes held", err, again, e.Unsent())
+	}
+}
+
+func TestCostlyBytesEndATurnAndEarnARest(t *testing.T) {
+	var set Set
+	e, client := connect(t, &set)
+	other, second := connect(t, &set)
+	e.cost = longTurn
+	sent := bytes.Repeat([]byte("0123456"), 3*pieceSize/7)
+	_, err := client.Write(sent)
+	check(t, err)
+	start := mono.Now()
+	drainUntil(t, &set, func() bool { return len(e.got) > 0 })
+	if len(e.got) > pieceSize || e.Conn.resume < start+restFactor*longTurn {
+		t.Errorf("one turn took %d bytes, and the next is %v later", len(e.got), e.Conn.resume-start)
+	}
+	// What is left must outlast another's use of the buffer, and come before the end.
+	_, err = second.Write(make([]byte, len(sent)))
+	check(t, errors.Join(err, client.Close()))
+	if drainUntil(t, &set, func() bool { return e.err != nil && len(other.got) == len(sent) }); !bytes.Equal(e.got, sent) {
+		t.Errorf("the %d bytes differ from the %d sent", len(e.got), len(sent))
+	}
 }

@@ -62,7 +62,7 @@ func (h *Hub) play(conn carrier.Conn, guest secure.Guest, conditions impair.Cond
 	if stream, ok := conn.(pollable); ok && conditions == (impair.Conditions{}) {
 		path := newPolledPath(stream)
 		if h.streams.Add(stream.Raw(), path, func() { path.inbox, path.port = h.seat(conn, guest, path) }) {
-			err := path.wait(&h.streams)
+			err := path.wait(h)
 			path.inbox.drop(path.port, mono.Now(), errors.Is(err, carrier.ErrLeft))
 			return
 		}

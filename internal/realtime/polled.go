@@ -56,20 +56,23 @@ func (p *polledPath) Readable(at time.Duration, scratch []byte) (resume time.Dur
 }
 
 // wait returns why the connection has ended, once it is out of the set.
-func (p *polledPath) wait(set *poll.Set) error {
-	defer set.Remove(p.conn.Raw())
+func (p *polledPath) wait(h *Hub) error {
+	defer h.streams.Remove(p.conn.Raw())
 	select {
 	case err := <-p.ended:
 		return err
 	case <-p.closing:
 	}
 	p.conn.Close()
-	// There may be no room left to read the client's answer.
-	for deadline := mono.Now() + carrier.ClosePatience; mono.Now() < deadline; set.Drain(mono.Now() + pause) {
+	for deadline := mono.Now() + carrier.ClosePatience; mono.Now() < deadline; {
 		select {
 		case err := <-p.ended:
 			return err
 		case <-time.After(pause):
+		}
+		// While a room is left to read the client's answer, this would only keep it from the set.
+		if h.ticking.Load() == 0 {
+			h.streams.Drain(mono.Now() + pause)
 		}
 	}
 	return nil

@@ -2,22 +2,34 @@ package ws
 
 import (
 	"encoding/binary"
-	"errors"
+	"unicode/utf8"
 )
 
 // The bits and opcodes of RFC 6455, and its closing codes.
 const (
 	final, masked = 0x80, 0x80
 
-	opContinue, opBinary, opClose, opPing, opPong = 0, 2, 8, 9, 10
+	opContinue, opText, opBinary, opClose, opPing, opPong = 0, 1, 2, 8, 9, 10
 
-	maxControl                          = 125
-	closeNormal, closeProtocol, tooLong = 1000, 1002, 1009
+	maxControl = 125
+
+	closeNormal, closeProtocol, closeUnsupported, closeBadText, closeTooLong = 1000, 1002, 1003, 1007, 1009
 )
 
+// violation is a client's breach of the protocol, with the code that closes its connection.
+type violation struct {
+	code uint16
+	text string
+}
+
+func (v *violation) Error() string { return v.text }
+
 var (
-	errFrame   = errors.New("a WebSocket frame is malformed, or is text")
-	errTooLong = errors.New("a WebSocket message is too long")
+	errFrame     = &violation{closeProtocol, "a WebSocket frame is malformed"}
+	errText      = &violation{closeUnsupported, "a WebSocket message is text"}
+	errTooLong   = &violation{closeTooLong, "a WebSocket message is too long"}
+	errCloseCode = &violation{closeProtocol, "a WebSocket's closing code is not one that may be sent"}
+	errCloseText = &violation{closeBadText, "a WebSocket's closing reason is not UTF-8"}
 )
 
 // appendFrame writes a server's frame of under 64 KiB.
@@ -63,6 +75,11 @@ func (p *parser) next(data []byte) (op byte, payload, rest []byte, err error) {
 		payload[i] ^= key[i%4]
 	}
 	op, last := frame[0]&^final, frame[0]&final != 0
+	if op == opClose {
+		if err := checkClose(payload); err != nil {
+			return 0, nil, nil, err
+		}
+	}
 	if op >= opClose || last && !p.open {
 		return op, payload, data, nil
 	}
@@ -85,6 +102,8 @@ func (p *parser) measure(start []byte) (header, size int, err error) {
 	case op >= opClose && op <= opPong && start[0]&final != 0 && length <= maxControl:
 		room = maxControl
 	case op == opBinary && !p.open, op == opContinue && p.open:
+	case op == opText && !p.open:
+		return 0, 0, errText
 	default:
 		return 0, 0, errFrame
 	}
@@ -104,4 +123,20 @@ func (p *parser) measure(start []byte) (header, size int, err error) {
 		return 0, 0, errTooLong
 	}
 	return header, header + int(length), nil
+}
+
+// checkClose takes the payload of a closing frame.
+func checkClose(payload []byte) error {
+	if len(payload) == 0 {
+		return nil
+	} else if len(payload) == 1 {
+		return errCloseCode
+	}
+	switch code := binary.BigEndian.Uint16(payload); {
+	case code < 1000, code >= 1004 && code <= 1006, code >= 1015 && code < 3000, code >= 5000:
+		return errCloseCode
+	case !utf8.Valid(payload[2:]):
+		return errCloseText
+	}
+	return nil
 }

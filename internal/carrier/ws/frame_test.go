@@ -67,7 +67,7 @@ func TestBadFramesAreRefusedByTheirHeaders(t *testing.T) {
 		want   error
 	}{
 		"unmasked":               {[]byte{final | opBinary, 1}, errFrame},
-		"text":                   {clientFrame(final|1, "a"), errFrame},
+		"text":                   {clientFrame(final|opText, "a"), errText},
 		"compressed":             {clientFrame(final|0x40|opBinary, "a"), errFrame},
 		"a stray fragment":       {clientFrame(final|opContinue, "a"), errFrame},
 		"a message in a message": {slices.Concat(half, half), errFrame},

@@ -33,6 +33,9 @@ type ServerConn struct {
 
 	parser         parser
 	buffer, unread []byte
+	// ping is the latest, if one is unanswered. RFC 6455 asks for no answer to those before it.
+	ping   []byte
+	pinged bool
 
 	mu     sync.Mutex
 	frame  []byte
@@ -83,7 +86,11 @@ func (c *ServerConn) Read() ([]byte, error) {
 		c.buffer = make([]byte, readSize)
 	}
 	for idle := 1; ; idle++ {
-		if message, whole, err := c.ReadFrame(c.buffer); whole || err != nil {
+		message, whole, err := c.ReadFrame(c.buffer)
+		if len(c.unread) == 0 {
+			c.pong() // the next read would wait
+		}
+		if whole || err != nil {
 			return message, err
 		}
 		if idle%idleFrames == 0 {
@@ -99,24 +106,34 @@ func (c *ServerConn) ReadFrame(buffer []byte) (message []byte, whole bool, err e
 		// An error that comes with data comes again without.
 		n, err := c.stream.Read(buffer)
 		if c.unread = buffer[:n]; n == 0 {
+			c.pong()
 			return nil, false, err
 		}
 	}
 	op, payload, rest, err := c.parser.next(c.unread)
 	switch c.unread = rest; {
-	case errors.Is(err, errTooLong):
-		c.closeWith(tooLong, err.Error())
 	case err != nil:
-		c.closeWith(closeProtocol, err.Error())
+		if v, ok := errors.AsType[*violation](err); ok {
+			c.closeWith(v.code, v.text)
+		}
 	case op == opPing:
-		err = c.write(opPong, payload)
+		c.ping, c.pinged = append(c.ping[:0], payload...), true
 	case op == opClose:
 		if err = io.EOF; len(payload) >= 2 && binary.BigEndian.Uint16(payload) == carrier.WebSocketLeft {
 			err = carrier.ErrLeft
 		}
+		c.pong()
 		c.Close()
 	}
 	return payload, op == opBinary, err
+}
+
+// pong waits until there is nothing more to read, or a flood of pings would cost the tick a system call for each six bytes.
+func (c *ServerConn) pong() {
+	if c.pinged {
+		c.pinged = false
+		_ = c.write(opPong, c.ping) // reading finds out why it has failed
+	}
 }
 
 func (c *ServerConn) Write(packet []byte) error { return c.write(opBinary, packet) }
