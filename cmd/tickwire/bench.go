@@ -63,6 +63,7 @@ func benchCommand() *cobra.Command {
 	cmd.Flags().Var(cli.Transport(&options.Transport), "transport", "how the clients connect: udp, websocket or webtransport; the floor uses udp")
 	cmd.Flags().StringVar(&options.Profile, "profile", "", "write the server's CPU profile to this file")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "write the result as JSON")
+	cmd.AddCommand(soakCommand(), siegeCommand())
 	return cmd
 }
 

@@ -25,7 +25,7 @@ import (
 )
 
 // The test binary is also the server's process, in one of these roles.
-const honest, nearsighted, dead = "honest", "nearsighted", "dead"
+const honest, nearsighted, leaky, dead = "honest", "nearsighted", "leaky", "dead"
 
 func TestMain(m *testing.M) {
 	var err error
@@ -34,6 +34,8 @@ func TestMain(m *testing.M) {
 		err = Serve(os.Stdin, os.Stdout)
 	case nearsighted:
 		err = serveNearsighted()
+	case leaky:
+		err = serveLeaky()
 	case dead:
 	default:
 		goleak.VerifyTestMain(m)

@@ -71,11 +71,8 @@ type Result struct {
 // Run measures the engine, and then the floor for the same traffic.
 func Run(ctx context.Context, o Options) (Result, error) {
 	r := Result{Rooms: o.Rooms, Clients: o.clients(), TickRate: o.Config.TickRate}
-	if o.Profile != "" {
-		// The server's process would find a bad path only after the warm-up.
-		if err := os.WriteFile(o.Profile, nil, 0o666); err != nil {
-			return r, fmt.Errorf("cannot write the profile: %w", err)
-		}
+	if err := o.checkProfile(); err != nil {
+		return r, err
 	}
 	engine, err := runEngine(ctx, &o, &r)
 	if err == nil {
@@ -87,6 +84,17 @@ func Run(ctx context.Context, o Options) (Result, error) {
 	return r, err
 }
 
+// checkProfile finds a bad path, which the server's process would only after the warm-up.
+func (o *Options) checkProfile() error {
+	if o.Profile == "" {
+		return nil
+	}
+	if err := os.WriteFile(o.Profile, nil, 0o666); err != nil {
+		return fmt.Errorf("cannot write the profile: %w", err)
+	}
+	return nil
+}
+
 // warmUp joins the clients and lets them play.
 func warmUp[B bots.Bot](ctx context.Context, o *Options, what string, swarm *bots.Swarm[B], dial func(int) (B, error)) error {
 	o.Stage(what+": joining", time.Duration(o.clients())*(4*time.Millisecond+o.MaxRTT/8))
@@ -95,12 +103,20 @@ func warmUp[B bots.Bot](ctx context.Context, o *Options, what string, swarm *bot
 		return fmt.Errorf("%d clients could not join: %w", len(refused), refused[0])
 	}
 	o.Stage(what+": warming up", warmUpTicks*o.period())
+	if !wait(ctx, warmUpTicks*o.period()) {
+		return ctx.Err()
+	}
+	o.Stage(what+": measuring", o.For)
+	return nil
+}
+
+// wait reports whether the time passed before the context ended.
+func wait(ctx context.Context, length time.Duration) bool {
 	select {
 	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(warmUpTicks * o.period()):
-		o.Stage(what+": measuring", o.For)
-		return nil
+		return false
+	case <-time.After(length):
+		return ctx.Err() == nil
 	}
 }
 
@@ -147,21 +163,26 @@ func runEngine(ctx context.Context, o *Options, r *Result) (u usage, err error) 
 // ticksOf counts a tick of every room as one, so that the figures per tick are the whole server's.
 func (o *Options) ticksOf(u usage) float64 { return float64(u.Ticks) / float64(o.Rooms) }
 
+// rateOf returns the ticks in a second, and whether that holds the workload's rate.
+func (o *Options) rateOf(u usage) (achieved float64, holds bool) {
+	// The span is of the first room's whole ticks, so its ends may cut one of another room's.
+	slowest := min(o.ticksOf(u), float64(u.FewestTicks+1)) / u.Elapsed.Seconds()
+	return o.ticksOf(u) / u.Elapsed.Seconds(), slowest >= 0.99*float64(o.Config.TickRate) && u.TickP99 < o.period()
+}
+
 func (r *Result) summarize(o *Options, u usage, got bots.Totals) {
 	ticks, clients := o.ticksOf(u), float64(o.clients())
 	// The two processes' spans differ by a tick or two, so compare per tick.
 	updatesPerTick := float64(got.Updates) / (float64(got.Ticks) / clients)
-	r.AchievedTickRate, r.TickP99 = ticks/u.Elapsed.Seconds(), 1e3*u.TickP99.Seconds()
-	// The span is of the first room's whole ticks, so its ends may cut one of another room's.
-	slowest := min(ticks, float64(u.FewestTicks+1)) / u.Elapsed.Seconds()
-	r.HoldsRate = slowest >= 0.99*float64(r.TickRate) && u.TickP99 < o.period()
+	r.AchievedTickRate, r.HoldsRate = o.rateOf(u)
+	r.TickP99 = 1e3 * u.TickP99.Seconds()
 	r.Updates, r.MissedUpdates = got.Updates, got.Missed
 	// Bytes are the server's count, so those that were lost count too.
 	r.BitsPerUpdate = 8 * float64(u.BytesOut) / ticks / updatesPerTick
 	r.BytesPerSecond = float64(u.BytesOut) / clients / u.Elapsed.Seconds()
 	r.CPUPerTick = 1e3 * u.CPU.Seconds() / ticks
 	r.CPUPerUpdate = 1e6 * r.CPUPerTick / updatesPerTick
-	r.AllocsPerTick, r.PeakRSS = float64(u.Allocations)/ticks, float64(u.PeakRSS)/(1<<20)
+	r.AllocsPerTick, r.PeakRSS = float64(u.Allocations)/ticks, float64(u.PeakRSS)/mebibyte
 }
 
 func runFloor(ctx context.Context, o *Options, engine usage, r *Result) error {

@@ -14,6 +14,7 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/games/plaza"
 	"github.com/tickwire/tickwire/host"
+	"github.com/tickwire/tickwire/host/store"
 )
 
 // The two processes talk in JSON over the server's standard input and output:
@@ -22,12 +23,21 @@ import (
 type setup struct {
 	Workload
 	Floor *floorSetup
+	// Matches, if set, lets players create rooms like this, and has all rooms saved.
+	Matches *matches
+}
+
+type matches struct {
+	Capacity int
+	Idle     time.Duration
 }
 
 type order struct {
-	// Measure asks for a usage over that long, and no Measure for a census.
+	// Measure asks for a usage over that long, and Sample for a Sample. With neither it asks for a census.
 	Measure time.Duration
 	Profile string
+	// Release has the runtime first give the system what memory it can.
+	Sample, Release bool
 }
 
 // usage is what the server process did in a span of time.
@@ -58,6 +68,7 @@ type placed struct{ Exact, Quantized plaza.Body }
 type subject struct {
 	addr    string
 	traffic func() traffic
+	stats   func() host.Stats
 	census  func() (censuses, error)
 	close   func() error
 }
@@ -87,6 +98,8 @@ func Serve(in io.Reader, out io.Writer) error {
 		case err != nil:
 		case next.Measure > 0:
 			reply, err = measure(server, &log, next)
+		case next.Sample:
+			reply = takeSample(server.stats(), next.Release)
 		default:
 			reply, err = server.census()
 		}
@@ -99,10 +112,14 @@ func Serve(in io.Reader, out io.Writer) error {
 
 func startPlaza(s setup, onTick func(room int) func(time.Duration)) (*subject, error) {
 	game := plaza.New(s.Config)
-	server, err := host.Listen(game.Game, host.Options{
+	options := host.Options{
 		Addr: "127.0.0.1:0", Logger: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError})),
 		Hosting: host.Hosting{NoMain: s.Rooms > 1, Main: host.RoomOptions{OnTick: onTick(0)}},
-	})
+	}
+	if s.Matches != nil {
+		options.Store, options.Hosting.Created = store.Memory(), &host.RoomOptions{Capacity: s.Matches.Capacity, Idle: s.Matches.Idle}
+	}
+	server, err := host.Listen(game.Game, options)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +130,7 @@ func startPlaza(s setup, onTick func(room int) func(time.Duration)) (*subject, e
 		}
 	}
 	return &subject{
-		addr: server.Addr(), close: server.Close,
+		addr: server.Addr(), close: server.Close, stats: server.Stats,
 		traffic: func() traffic {
 			stats := server.Stats()
 			return traffic{stats.PacketsIn, stats.PacketsOut, stats.BytesIn, stats.BytesOut, stats.Ticks}

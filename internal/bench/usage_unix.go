@@ -3,10 +3,7 @@
 package bench
 
 import (
-	"fmt"
-	"os"
 	"runtime"
-	"strings"
 	"syscall"
 	"time"
 )
@@ -23,12 +20,8 @@ func processCPU() time.Duration {
 
 func peakRSS() uint64 {
 	// Linux's rusage would include the peak of the process that started this one.
-	if status, err := os.ReadFile("/proc/self/status"); err == nil {
-		_, rest, _ := strings.Cut(string(status), "VmHWM:")
-		var kibibytes uint64
-		if _, err := fmt.Sscan(rest, &kibibytes); err == nil {
-			return kibibytes << 10
-		}
+	if peak, ok := statusBytes("VmHWM:"); ok {
+		return peak
 	}
 	if runtime.GOOS == "darwin" {
 		return uint64(rusage().Maxrss)
