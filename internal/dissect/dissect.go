@@ -150,7 +150,7 @@ func (d *dissector) read(in *bufio.Reader) error {
 func (d *dissector) readCapture(frames *capture.Reader) error {
 	for number := 1; ; number++ {
 		frame, err := frames.Next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err

@@ -38,7 +38,7 @@ func fuzzPackets(f *testing.F, options Options, seeds ...[]byte) {
 func FuzzRyzom(f *testing.F) {
 	say := message("CHAT:SAY", "hi")
 	fuzzPackets(f, loadSchemas(f, sampleFolder), login("en"), unhex(probe), clientSays(1, 1, ryzomwire.Block{Cycle: 1, Actions: []ryzomwire.Action{generic(say)}}),
-		append(serverSays(1, 1, 1, part(0, 2, say[:2])), 5, 0x3f, 0xff, 0xff), serverSays(2, 1, 2, part(1, 2, say[2:]), generic(append(message("DB_UPD_PLR"), 0, 0, 0, 0, 0, 9, 0, 0))))
+		append(serverSays(1, 1, 1, half(0, say[:2])), 5, 0x3f, 0xff, 0xff), serverSays(2, 1, 2, half(1, say[2:]), generic(append(message("DB_UPD_PLR"), 0, 0, 0, 0, 0, 9, 0, 0))))
 }
 
 func FuzzRType(f *testing.F) {
@@ -46,10 +46,10 @@ func FuzzRType(f *testing.F) {
 }
 
 func FuzzGodot(f *testing.F) {
-	call := rpc(1, map[string]any{"a": []any{1.5, []byte{1}}}, true)
+	call := rpc(map[string]any{"a": []any{1.5, []byte{1}}}, true)
 	state := snapshot(foxwire.Format{}, foxwire.Ref{Path: "/a"}, nil, "08000000 02000000 40000000")
 	fuzzPackets(f, godotOnly, call, enet(reliable(1, simplify(1, "A", submitState)), reliable(2, relay(5, call))), enet(piece(0, 2, call)), enet(piece(1, 2, call)),
-		enet(reliable(1, rpc(1, 4, state))), raw(6, append([]byte{byte(len(state))}, state...)), raw(1, foxwire.EncodePong(foxwire.Pong{})),
+		enet(reliable(1, rpc(4, state))), raw(6, append([]byte{byte(len(state))}, state...)), raw(1, foxwire.EncodePong(foxwire.Pong{})),
 		unhex("06 0100 07000000 02000000 0209"), frame(client, 0x82, call), frame(server, 0x82, unhex("00 01000000 07000000 00 01000000 6600 01 02000000 2a000000")),
 		append([]byte("HTTP/1.1 101\r\nUpgrade: websocket\r\n\r\n"), frame(server, 0x02, call)...))
 }

@@ -28,9 +28,10 @@ func (s scene) senders(topic string, number uint64) slot {
 
 func (s scene) receivers(topic string, number uint64) slot {
 	key := s.others(topic, number)
-	if s.packet.from == unknown { // hex with no labels has both ends as one
+	switch s.packet.from {
+	case unknown: // hex with no labels has both ends as one
 		key.way = s.way
-	} else if s.packet.from == client {
+	case client:
 		key.peer = s.far
 	}
 	return key

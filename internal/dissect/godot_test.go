@@ -37,8 +37,9 @@ func simplify(id uint32, path string, methods ...string) []byte {
 	return encoded(godotwire.Packet{Kind: godotwire.SimplifyPath, Node: id, Path: path, Checksum: godotwire.Checksum(methods)})
 }
 
-func rpc(id uint32, arguments ...any) []byte {
-	p := godotwire.Packet{Kind: godotwire.Call, Node: id, Count: len(arguments)}
+// rpc calls the first method of node 1.
+func rpc(arguments ...any) []byte {
+	p := godotwire.Packet{Kind: godotwire.Call, Node: 1, Count: len(arguments)}
 	for _, a := range arguments {
 		var err error
 		p.Data, err = variant.Codec{}.AppendCompact(p.Data, a)
@@ -60,11 +61,11 @@ func TestEachGodotPeerHasItsOwnPaths(t *testing.T) {
 	c.enetConnect(77)
 	c.udp(client, enet(reliable(1, simplify(1, "Mine"))))
 	c.udp(server, enet(reliable(1, simplify(1, "Servers")), reliable(2, relay(9, simplify(1, "Nines")))))
-	c.udp(server, enet(reliable(3, rpc(1)), reliable(4, relay(9, rpc(1))), reliable(5, relay(8, rpc(1)))))
-	c.udp(client, enet(reliable(2, rpc(1)), reliable(3, relay(9, unhex("02 01 01000000")))))
-	c.udp(client, enet(reliable(2, rpc(1)), reliable(4, relay(9, relay(9, rpc(1))))))
+	c.udp(server, enet(reliable(3, rpc()), reliable(4, relay(9, rpc())), reliable(5, relay(8, rpc()))))
+	c.udp(client, enet(reliable(2, rpc()), reliable(3, relay(9, unhex("02 01 01000000")))))
+	c.udp(client, enet(reliable(2, rpc()), reliable(4, relay(9, relay(9, rpc())))))
 	c.enetConnect(78)
-	c.udp(client, enet(reliable(2, rpc(1))))
+	c.udp(client, enet(reliable(2, rpc())))
 	r := run(t, godotOnly, c.Bytes())
 	r.want(t, "client CONNECT", "client SIMPLIFY_PATH Mine", "server SIMPLIFY_PATH Servers, RELAY of SIMPLIFY_PATH Nines",
 		"server REMOTE_CALL Servers.method 0, RELAY of REMOTE_CALL Nines.method 0, RELAY of REMOTE_CALL node 1.method 0",
@@ -76,7 +77,7 @@ func TestEachGodotPeerHasItsOwnPaths(t *testing.T) {
 }
 
 func TestENetFragmentsAreJoined(t *testing.T) {
-	c, whole := newTap(), rpc(1, map[string]any{"at": []any{geom.V2(1, 2.5), true}}, 1<<60)
+	c, whole := newTap(), rpc(map[string]any{"at": []any{geom.V2(1, 2.5), true}}, 1<<60)
 	huge := piece(0, 2, whole)
 	huge.Total = maxMessage + 1
 	c.enetConnect(77)
@@ -104,9 +105,9 @@ func TestNetfox(t *testing.T) {
 	c.enetConnect(77)
 	c.udp(client, enet(reliable(1, raw(9, foxwire.AppendIdentity(nil, foxwire.Ref{ID: 1, Path: "/root/Player"})))))
 	c.udp(server, enet(reliable(1, simplify(1, "NetworkCommandServer/Node")), reliable(2, simplify(2, "Gun", submitState))))
-	c.udp(server, enet(reliable(3, rpc(1, 5, snapshot(newest, foxwire.Ref{ID: 1}, foxwire.Mask{2}, "08000000 02000000 40000000")))))
+	c.udp(server, enet(reliable(3, rpc(5, snapshot(newest, foxwire.Ref{ID: 1}, foxwire.Mask{2}, "08000000 02000000 40000000")))))
 	c.udp(server, enet(reliable(4, raw(4, snapshot(foxwire.Format{CountedPaths: true}, foxwire.Ref{Path: "/root/Old"}, nil, "0102")))))
-	c.udp(server, enet(reliable(5, unhex("80 02 00 0f000000 14 05")), reliable(6, rpc(1, 1, foxwire.EncodePong(foxwire.Pong{Sample: 3, Sent: 0.1})))))
+	c.udp(server, enet(reliable(5, unhex("80 02 00 0f000000 14 05")), reliable(6, rpc(1, foxwire.EncodePong(foxwire.Pong{Sample: 3, Sent: 0.1})))))
 	r := run(t, godotOnly, c.Bytes())
 	r.want(t, "client CONNECT", "client netfox identities", "server SIMPLIFY_PATH NetworkCommandServer/Node, SIMPLIFY_PATH Gun",
 		"server netfox diff state", "server netfox full state", "server REMOTE_CALL Gun._submit_state, netfox pong")
@@ -119,7 +120,7 @@ func TestNetfox(t *testing.T) {
 }
 
 func TestABadVariantStopsOnlyItsOwnCommand(t *testing.T) {
-	call := rpc(1, []any{1, "text"})
+	call := rpc([]any{1, "text"})
 	p := run(t, godotOnly, fmt.Sprintf("%x", enet(reliable(1, call[:len(call)-1]), reliable(2, unhex("05 07000000"))))).Packets[0]
 	if got := p.outline(); got != "REMOTE_CALL node 1.method 0, DESPAWN ! 272: bad Variant: the count is 4, and 3 bytes are left" || p.values("element") != "1 int" {
 		t.Error(got, p.values("element"))

@@ -29,7 +29,7 @@ func (d *dissector) readHex(in *bufio.Reader) error {
 		if _, bad := errors.AsType[*hextext.Error](err); bad && binary && h.number == 0 {
 			return errors.New("it is not pcap, pcapng or hex; for a packet's raw bytes, pipe it through xxd")
 		}
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if block.Long && len(block.Lines) > 0 && d.Lines == "join" {

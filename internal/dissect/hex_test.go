@@ -19,7 +19,7 @@ func TestAPacketMayBeWrappedAtAnyWidth(t *testing.T) {
 	}{
 		{ryzom, login("en")}, {ryzom, unhex(probe)}, {ryzom, serverSays(9, 4, 1, generic(make([]byte, 40)))},
 		{rtypeOnly, unhex(hello)}, {rtypeOnly, unhex(state + state)},
-		{godotOnly, enet(reliable(1, simplify(1, "Game")), reliable(2, rpc(1, "text", 3)))},
+		{godotOnly, enet(reliable(1, simplify(1, "Game")), reliable(2, rpc("text", 3)))},
 	} {
 		digits := hex.EncodeToString(c.data)
 		for width := 1; width < len(digits); width++ {
@@ -86,7 +86,7 @@ func TestText(t *testing.T) {
 
 func TestAPeersTextCannotDriveATerminal(t *testing.T) {
 	const hostile = "\x1b[2J\r\n\u009b\u202e\U000e0001\"é"
-	input := fmt.Sprintf("%x", enet(reliable(1, simplify(1, hostile)), reliable(2, rpc(1, []string{hostile}, "\xff", math.NaN()))))
+	input := fmt.Sprintf("%x", enet(reliable(1, simplify(1, hostile)), reliable(2, rpc([]string{hostile}, "\xff", math.NaN()))))
 	for _, asJSON := range []bool{false, true} {
 		out := text(t, Options{Protocol: "godot", JSON: asJSON}, input)
 		if strings.ContainsFunc(out, func(c rune) bool { return c != '\n' && !unicode.IsPrint(c) }) || strings.Contains(out, "\n\u009b") || !strings.Contains(out, "é") {

@@ -26,8 +26,8 @@ func generic(data []byte) ryzomwire.Action {
 	return ryzomwire.Action{Code: ryzomwire.ActionGeneric, Data: data}
 }
 
-func part(index, count uint16, data []byte) ryzomwire.Action {
-	return ryzomwire.Action{Code: ryzomwire.ActionMultiPart, Part: index, Count: count, Data: data}
+func half(index uint16, data []byte) ryzomwire.Action {
+	return ryzomwire.Action{Code: ryzomwire.ActionMultiPart, Part: index, Count: 2, Data: data}
 }
 
 func serverSays(number uint32, ack int32, level int, actions ...ryzomwire.Action) []byte {
@@ -62,10 +62,10 @@ func TestRyzomConversation(t *testing.T) {
 	c.udp(server, serverSays(3, -1, 0, ping)) // before it has heard the acknowledgement
 	c.udp(client, clientSays(2, 3, said))
 	c.udp(server, serverSays(4, 2, 0, ping)) // after
-	c.udp(server, serverSays(5, 2, 1, part(1, 2, long[9:])))
-	c.udp(server, serverSays(6, 2, 1, part(0, 2, long[:9])))
-	c.udp(server, serverSays(7, 2, 1, part(1, 2, long[9:])))
-	c.udp(server, serverSays(8, 2, 1, part(2, 2, nil)))
+	c.udp(server, serverSays(5, 2, 1, half(1, long[9:])))
+	c.udp(server, serverSays(6, 2, 1, half(0, long[:9])))
+	c.udp(server, serverSays(7, 2, 1, half(1, long[9:])))
+	c.udp(server, serverSays(8, 2, 1, half(2, nil)))
 	c.udp(client, clientSays(2, 3, said))
 	r := run(t, options, c.Bytes())
 	r.want(t, "client LOGIN", "server SYNC", "server DEBUG:PING", "client CHAT:SAY", "server DEBUG:PING (repeat)", "client CHAT:SAY (repeat)",

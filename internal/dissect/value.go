@@ -34,7 +34,8 @@ func appendValue(b []byte, value any, asJSON bool) []byte {
 }
 
 func appendReflected(b []byte, v reflect.Value, asJSON bool) []byte {
-	start, exact := len(b), true
+	var exact bool
+	start := len(b)
 	switch kind := v.Kind(); {
 	case kind == reflect.Bool:
 		return strconv.AppendBool(b, v.Bool())

@@ -28,7 +28,7 @@ func readAll(file []byte) (frames []Frame, err error) {
 	r := NewReader(bufio.NewReader(bytes.NewReader(file)))
 	for {
 		frame, err := r.Next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return frames, nil
 		} else if err != nil {
 			return frames, err

@@ -71,7 +71,7 @@ func NewReader(in *bufio.Reader) *Reader {
 func (r *Reader) Next() (frame Frame, err error) {
 	for found := false; !found; {
 		r.start = r.at
-		if _, err = r.in.Peek(1); err == io.EOF {
+		if _, err = r.in.Peek(1); errors.Is(err, io.EOF) {
 			return Frame{}, err
 		}
 		switch {

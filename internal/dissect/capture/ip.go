@@ -101,7 +101,10 @@ func (ip *IP) version6(data []byte) error {
 
 // TCP's flags.
 const (
-	FIN, SYN, RST, ACK = 1, 2, 4, 16
+	FIN = 1
+	SYN = 2
+	RST = 4
+	ACK = 16
 )
 
 // Segment is a UDP datagram or a TCP segment.

@@ -70,7 +70,7 @@ func NewReader(in io.Reader) *Reader {
 func Check(text string) error {
 	r := NewReader(strings.NewReader(text))
 	for {
-		if _, err := r.Next(); err == io.EOF {
+		if _, err := r.Next(); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err

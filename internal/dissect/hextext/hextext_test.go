@@ -2,6 +2,7 @@ package hextext
 
 import (
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -15,7 +16,7 @@ func outline(text string) (string, error) {
 	var out strings.Builder
 	for r := NewReader(strings.NewReader(text)); ; {
 		block, err := r.Next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return strings.TrimSuffix(out.String(), " | "), nil
 		} else if err != nil {
 			return "", err
