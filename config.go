@@ -61,6 +61,9 @@ type Config struct {
 	// entities, while their client resumes by itself. The default is 20 seconds and
 	// the most an hour. A negative one turns resuming off.
 	Grace time.Duration
+	// HoldOnUnload has a page that is reloaded or closed count as a dropped connection, so
+	// that a player who joins again within Grace is as they were. By default they leave at once.
+	HoldOnUnload bool
 	// MessageRate bounds the commands, events and requests that each client may
 	// send in a second, with four seconds' worth at once. The default is 256.
 	MessageRate int

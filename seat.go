@@ -64,7 +64,7 @@ func (p *Player) keepOnly(kept driver.Pass) {
 func (s *server) Drop(from driver.Conn, at time.Duration, left bool) {
 	s.takeArrivals() // a farewell may be among them
 	c, why := from.(*connection), &Disconnect{TimedOut, "the connection was cut"}
-	if left {
+	if left && !s.game.config.HoldOnUnload {
 		why = &Disconnect{Reason: Left}
 	}
 	c.close(at, why)
