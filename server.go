@@ -232,7 +232,11 @@ func (s *server) step() {
 		s.game.input.serve(s)
 	}
 	s.meter.lap(phaseInput)
-	s.game.runSystems(OnServer, t)
+	if s.game.runSystems(OnServer, t); s.options.Last != nil {
+		s.share(false)
+		s.options.Last()
+		s.world.near.release()
+	}
 	s.meter.lap(phaseSystems)
 	s.movers = slices.DeleteFunc(s.movers, (*Player).startMove)
 	if s.share(false); t.Number%int64(recordSeconds*s.game.config.TickRate) == 0 {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"runtime/debug"
 	"time"
@@ -16,7 +15,7 @@ import (
 // Scenario is a game to check, and how to play it. All its choices must follow
 // from the seed and the generators that it is given.
 type Scenario struct {
-	// Game is newly declared: not yet served, and not used for another run.
+	// Game may be the same in every run, if it keeps all its state in the world.
 	Game *tickwire.Game
 	// Play, if set, is called for each new client, and returns what that does in a frame.
 	Play func(c *tickwire.Client, random *rand.Rand) (frame func())
@@ -93,13 +92,7 @@ func checkSeed(options CheckOptions, seed uint64, setup func(uint64) Scenario, p
 	var seen [2][]spied
 	options.Length /= 2
 	for twin := range seen {
-		t := &trial{Scenario: setup(seed), options: options, packets: packets, spying: true}
-		secrets := rand.New(rand.NewPCG(seed, uint64(twin)))
-		t.Game.System(tickwire.OnServer, math.MaxInt, func(tick *tickwire.Tick) {
-			if spy := tick.World.Player(playerName(0)); spy != nil {
-				t.Hide(tick.World, spy, secrets)
-			}
-		})
+		t := &trial{Scenario: setup(seed), options: options, packets: packets, spying: true, secrets: rand.New(rand.NewPCG(seed, uint64(twin)))}
 		if err := t.rage(^seed); err != nil {
 			return err
 		}

@@ -81,6 +81,16 @@ func TestCheckPassesASoundGameAndFindsEachFlaw(t *testing.T) {
 	}
 }
 
+func TestCheckTakesOneGameForAllItsRuns(t *testing.T) {
+	for flaw, leaks := range map[string]bool{"": false, "public cards": true} {
+		scenario := cards(flaw)(0)
+		_, err := netsim.Check(netsim.CheckOptions{Runs: 2, Seed: 11}, func(uint64) netsim.Scenario { return scenario })
+		if (err != nil) != leaks || leaks && !strings.Contains(err.Error(), "leaks") {
+			t.Errorf("with the flaw %q: got %v", flaw, err)
+		}
+	}
+}
+
 func TestConvergedNoticesADifference(t *testing.T) {
 	game := tickwire.NewGame("cards", tickwire.Config{})
 	hands := tickwire.Component[Hand](game)

@@ -105,7 +105,7 @@ func newNetwork(game *tickwire.Game, options Options, hooks simhook.Hooks) (*Net
 	n.seats = seats.New(declared.MaxPlayers, declared.MaxPlayers)
 	core, world, err := driver.NewServer(game, driver.ServerOptions{
 		Room: game.Name(), Seats: n.seats, Properties: maps.Clone(options.Properties), Seed: options.Seed, OwnSeed: ^options.Seed,
-		Audit: !hooks.Unaudited, Problems: n.reporting(), FirstTick: hooks.FirstTick, Study: n.study,
+		Audit: !hooks.Unaudited, Problems: n.reporting(), FirstTick: hooks.FirstTick, Study: n.study, Last: hooks.Last,
 	})
 	if err != nil {
 		return nil, err

@@ -32,6 +32,8 @@ type trial struct {
 	// The others' packets differ between twins, and must not change what they do.
 	spying bool
 	spied  []spied
+	// secrets is all that differs between twins.
+	secrets *rand.Rand
 }
 
 // guest is a client, and the entities that have appeared to it.
@@ -48,6 +50,11 @@ func (t *trial) rage(seed uint64) (err error) {
 	hooks := simhook.Hooks{Strict: true, FirstTick: int64(nearWrap(8, 16, 24, 32)), FirstNumber: nearWrap(8, 16, 20, 24)}
 	// The first run has checked the game and the books, and its twins only compare packets.
 	if hooks.Unaudited = t.spying; t.spying {
+		hooks.Last = func() {
+			if spy := t.network.world.Player(playerName(0)); spy != nil {
+				t.Hide(t.network.world, spy, t.secrets)
+			}
+		}
 		hooks.Tap = func(player string, packet []byte) {
 			if player == playerName(0) {
 				t.spied = append(t.spied, spied{t.network.Now(), slices.Clone(packet)})

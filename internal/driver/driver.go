@@ -124,6 +124,8 @@ type ServerOptions struct {
 	Problems Problems
 	// FirstTick, if set, moves the tick counter on, to try its wrap on the wire.
 	FirstTick int64
+	// Last, if set, runs after the systems in every tick.
+	Last func()
 	// Study, if set, is asked about each new connection.
 	Study func(path Path) Study
 }

@@ -19,6 +19,8 @@ type Hooks struct {
 	FirstNumber uint64
 	// Strict checks each connection's messages, and keeps every problem.
 	Strict bool
+	// Last runs after the server's systems in every tick.
+	Last func()
 	// Tap sees each packet for a player before it is encrypted, on any worker.
 	Tap func(player string, packet []byte)
 }
