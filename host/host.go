@@ -88,8 +88,10 @@ type Server struct {
 	results atomic.Int32
 	// changed hurries the janitor when a room leaves the directory.
 	changed, drainBegun chan struct{}
-	close               func() error
-	done                chan struct{}
+	// swept is closed once the janitor has first looked for saved rooms to open.
+	swept chan struct{}
+	close func() error
+	done  chan struct{}
 
 	mu       sync.Mutex
 	games    []*hosted
@@ -109,7 +111,8 @@ type Server struct {
 func Listen(game *tickwire.Game, options Options) (*Server, error) {
 	s := &Server{
 		rooms: map[string]*Room{}, peers: map[string]*peer{}, siblings: map[string]bool{}, stays: map[string]*stay{}, banning: map[string]*ledger.Ban{},
-		changed: make(chan struct{}, 1), drainBegun: make(chan struct{}), done: make(chan struct{}), log: quiet.New(cmp.Or(options.Logger, slog.Default()).Handler(), time.Now),
+		changed: make(chan struct{}, 1), swept: make(chan struct{}),
+		drainBegun: make(chan struct{}), done: make(chan struct{}), log: quiet.New(cmp.Or(options.Logger, slog.Default()).Handler(), time.Now),
 	}
 	s.life, s.endLife = context.WithCancel(context.Background())
 	s.close = sync.OnceValue(s.stop)

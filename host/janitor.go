@@ -29,10 +29,11 @@ func (s *Server) janitor() {
 
 // sweep looks after what the store says of rooms and moves, until the server drains.
 func (s *Server) sweep() {
-	busyUntil := time.Now().Add(busyTime)
+	busyUntil, swept := time.Now().Add(busyTime), sync.OnceFunc(func() { close(s.swept) })
 	for movesAt := time.Now(); ; {
 		ctx, cancel := context.WithTimeout(s.life, savePatience)
 		err := errors.Join(s.checkLeases(ctx), s.resumeOrphans(ctx))
+		swept()
 		for _, g := range s.hosting() {
 			err = errors.Join(err, s.reopenStanding(ctx, g))
 		}

@@ -242,7 +242,18 @@ func (s *Server) locate(ctx context.Context, id string, how search) (listing, er
 }
 
 func (s *Server) locateCode(ctx context.Context, code, version string) (listing, error) {
-	if rooms := s.listings(func(l *listing) bool { return l.Code == code }); len(rooms) > 0 {
+	coded := func(l *listing) bool { return l.Code == code }
+	if rooms := s.listings(coded); len(rooms) > 0 {
+		return rooms[0], nil
+	}
+	// A saved match is known by its code only once it is open again.
+	select {
+	case <-s.swept:
+	case <-s.drainBegun:
+	case <-ctx.Done():
+		return listing{}, errNotHere
+	}
+	if rooms := s.listings(coded); len(rooms) > 0 {
 		return rooms[0], nil
 	}
 	closed, err := s.ledger.Coded(ctx, code)

@@ -2,6 +2,7 @@ package host_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -235,6 +236,22 @@ func TestANamedRoomSleepsAndWakes(t *testing.T) {
 	}
 	check(t, n.Room("Ann's house/1").Close("sold"))
 	n.refuses(tickwire.DialOptions{Code: house.Info().Code}, tickwire.Refused, "no room has the code")
+}
+
+type slowToList struct{ store.Store }
+
+func (s slowToList) List(ctx context.Context, prefix string) ([]string, error) {
+	time.Sleep(100 * time.Millisecond)
+	return s.Store.List(ctx, prefix)
+}
+
+func TestAMatchsCodeWorksAtOnceAfterARestart(t *testing.T) {
+	t.Parallel()
+	g, options := newRealm(tickwire.Config{}), host.Options{Store: slowToList{store.Memory()}, Hosting: host.Hosting{NoMain: true}}
+	n := g.serve(t, options)
+	match := n.open(host.RoomOptions{Private: true, Idle: time.Hour}).Info()
+	check(t, n.Close())
+	g.awaitHero(t, g.serve(t, options).dial(tickwire.DialOptions{Code: match.Code}), match.ID)
 }
 
 func TestASlowOrFailingStoreHoldsUpNoTick(t *testing.T) {
