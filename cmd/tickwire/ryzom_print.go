@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/tickwire/tickwire/compat/ryzom"
 	"github.com/tickwire/tickwire/compat/ryzom/schema"
@@ -43,7 +45,7 @@ func (p *ryzomPrinter) print(tick uint32, event string, pairs ...pair) {
 		fmt.Fprintf(&line, `{"tick":%d,"event":%q`, tick, event)
 		for _, pair := range pairs {
 			value, _ := json.Marshal(finite(pair.value)) // only what is not finite can fail
-			fmt.Fprintf(&line, `,%q:%s`, pair.key, value)
+			fmt.Fprintf(&line, `,%q:%s`, pair.key, printable(value))
 		}
 		line.WriteByte('}')
 	} else {
@@ -53,6 +55,20 @@ func (p *ryzomPrinter) print(tick uint32, event string, pairs ...pair) {
 		}
 	}
 	fmt.Fprintln(p.out, line.String())
+}
+
+// printable escapes what JSON allows and a terminal would act on. Only a string can hold any of it.
+func printable(encoded []byte) (text []byte) {
+	for _, c := range string(encoded) {
+		if strconv.IsPrint(c) {
+			text = utf8.AppendRune(text, c)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, c) {
+			text = fmt.Appendf(text, `\u%04x`, unit)
+		}
+	}
+	return text
 }
 
 // finite turns the floats that JSON has no number for into text.

@@ -48,7 +48,7 @@ func TestRyzomConnectPrintsWhatAnyServerSends(t *testing.T) {
 		Addr: "127.0.0.1:0", AnyCookie: true, Messages: schema.SampleMessages(), Database: database,
 		OnJoin: func(p *ryzom.Peer) {
 			p.Show(ryzom.Entity{}, []ryzom.Entity{{ID: 1, Heading: float32(math.NaN())}})
-			if err := errors.Join(p.Send("CHAT:HEARD", 3, "\x1b[2J\nhi"), p.SendRaw(ryzom.Ordinary, []byte{0xff}), p.Set(path, 1)); err != nil {
+			if err := errors.Join(p.Send("CHAT:HEARD", 3, "\x1b[2J\nhi\u009b"), p.SendRaw(ryzom.Ordinary, []byte{0xff}), p.SetValue(path, 1)); err != nil {
 				t.Error(err)
 			}
 		},
@@ -59,11 +59,11 @@ func TestRyzomConnectPrintsWhatAnyServerSends(t *testing.T) {
 	defer func() { _ = server.Close() }()
 	line := "ryzom connect --addr " + server.Addr() + ryzomSample
 	text, asJSON, brief := start(t, line), start(t, line+" --json"), start(t, line+" --for 10ms")
-	for _, want := range []string{`name=CHAT:HEARD fields=\[3 "\\x1b\[2J\\nhi"\]`, `name="" data=ff`, "database path=" + path + " old=0 value=1"} {
+	for _, want := range []string{`name=CHAT:HEARD fields=\[3 "\\x1b\[2J\\nhi\\u009b"\]`, `name="" data=ff`, "database path=" + path + " old=0 value=1"} {
 		text.prints(&text.stdout, want)
 	}
 	text.prints(&text.stderr, "digest mismatch: .*database.xml has the MD5 [0-9a-f]{32}")
-	for _, want := range []string{`"event":"mismatch"`, `"heading":"NaN"`, `"name":"CHAT:HEARD"`, `"event":"database"`} {
+	for _, want := range []string{`"event":"mismatch"`, `"heading":"NaN"`, `hi\\u009b"`, `"event":"database"`} {
 		asJSON.prints(&asJSON.stdout, want)
 	}
 	text.interrupt()

@@ -31,7 +31,7 @@ type Client struct {
 	reorder  conn.Reorder
 	visual   slots.Receiver
 	values   *schema.Values
-	stats    Stats
+	stats    ClientStats
 	arrived  []Message
 	mismatch error
 	quitting bool
@@ -203,9 +203,9 @@ func (c *Client) Tick() uint32 {
 	return c.link.Tick()
 }
 
-// Ping is the latest time from sending a packet to seeing it acknowledged, or zero before the first.
+// RoundTrip is the latest time from sending a packet to seeing it acknowledged, or zero before the first.
 // As in the original, it includes the wait for the server's next packet.
-func (c *Client) Ping() time.Duration {
+func (c *Client) RoundTrip() time.Duration {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.link.Ping()
@@ -230,7 +230,7 @@ func (c *Client) Mismatch() error {
 }
 
 // Stats returns the counters.
-func (c *Client) Stats() Stats {
+func (c *Client) Stats() ClientStats {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	stats := c.stats

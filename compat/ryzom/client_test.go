@@ -68,10 +68,10 @@ func TestMessagesAndTargetsKeepTheirOrder(t *testing.T) {
 	if client.Send("NO:SUCH") == nil || client.Target(Target{Mode: 4}) == nil {
 		t.Error("a mistake went unreported")
 	}
-	if client.Ping() <= 0 || client.Tick() > server.Tick() || client.Mismatch() != nil || client.Stats().BytesIn == 0 {
-		t.Errorf("ping %v, tick %d, %v, %+v", client.Ping(), client.Tick(), client.Mismatch(), client.Stats())
+	if client.RoundTrip() <= 0 || client.Tick() > server.Tick() || client.Mismatch() != nil || client.Stats().BytesIn == 0 {
+		t.Errorf("ping %v, tick %d, %v, %+v", client.RoundTrip(), client.Tick(), client.Mismatch(), client.Stats())
 	}
-	waitFor(t, "a ping", func() bool { return peer.Ping() > 0 })
+	waitFor(t, "a ping", func() bool { return peer.RoundTrip() > 0 })
 	check(t, client.Close())
 	for _, want := range []string{"DEBUG:PING 8000000008", "{3 1}", "CONNECTION:READY 00", "left: <nil>"} {
 		if got := next(t, heard); got != want {
@@ -104,7 +104,7 @@ func TestQuitSendsWhatWaitsAndStartsAfresh(t *testing.T) {
 	_, peer, client := connect(t,
 		Options{OnMessage: func(_ *Peer, m Message) { heard <- m.Name }, OnQuit: func(*Peer) { heard <- "quit" }},
 		ClientOptions{OnChange: func(_ *Client, c schema.Change) { changes <- c }})
-	check(t, peer.Set("HERO:HEALTH", 50))
+	check(t, peer.SetValue("HERO:HEALTH", 50))
 	next(t, changes)
 	check(t, client.Send("CHAT:SAY", strings.Repeat("bye ", 200)))
 	if client.Quit(); client.SendRaw(nil) == nil {
@@ -113,7 +113,7 @@ func TestQuitSendsWhatWaitsAndStartsAfresh(t *testing.T) {
 	if first, second := next(t, heard), next(t, heard); first != "CHAT:SAY" || second != "quit" || client.State() != "quit" {
 		t.Fatalf("heard %s and %s, in %s", first, second, client.State())
 	}
-	check(t, peer.Set("HERO:KARMA", -3))
+	check(t, peer.SetValue("HERO:KARMA", -3))
 	change := next(t, changes)
 	if health, _ := client.Value("HERO:HEALTH"); change != (schema.Change{Path: "HERO:KARMA", New: -3}) || health != 0 {
 		t.Errorf("got %v, with health %d", change, health)
@@ -125,8 +125,8 @@ func TestQuitSendsWhatWaitsAndStartsAfresh(t *testing.T) {
 
 func TestAClientHearsOfAKick(t *testing.T) {
 	_, peer, client := connect(t, Options{}, ClientOptions{})
-	waitFor(t, "a ping", func() bool { return peer.Ping() > 0 })
-	peer.Kick()
+	waitFor(t, "a ping", func() bool { return peer.RoundTrip() > 0 })
+	peer.Kick(nil)
 	if next(t, client.Done()); !errors.Is(client.Err(), ErrKicked) {
 		t.Errorf("got %v", client.Err())
 	}

@@ -26,7 +26,7 @@ func Example() {
 		OnMessage: func(p *ryzom.Peer, m ryzom.Message) {
 			if fields, err := m.Fields(); err == nil && m.Name == "CHAT:SAY" {
 				if p.Send("CHAT:HEARD", 0, fmt.Sprintf("user %d says %s", p.User(), fields[0])) != nil {
-					p.Kick()
+					p.Kick(nil)
 				}
 			}
 		},
@@ -54,11 +54,11 @@ func Example() {
 }
 
 // The server sets a leaf of a player's database, and the client hears of it.
-func ExamplePeer_Set() {
+func ExamplePeer_SetValue() {
 	messages, database := schema.SampleMessages(), schema.SampleDatabase()
 	server, err := ryzom.Listen(ryzom.Options{
 		Addr: "127.0.0.1:0", AnyCookie: true, Messages: messages, Database: database,
-		OnJoin: func(p *ryzom.Peer) { must(p.Set("BAG:3:QUANTITY", 12)) },
+		OnJoin: func(p *ryzom.Peer) { must(p.SetValue("BAG:3:QUANTITY", 12)) },
 	})
 	must(err)
 

@@ -23,7 +23,7 @@ const maxVisualBudget = 1000
 type Options struct {
 	// Addr is a host and a UDP port. Port 0 picks a free one. The default is [DefaultAddr].
 	Addr string
-	// Messages names messages. Database needs it, and gives each peer values to Set.
+	// Messages names messages. Database needs it, and gives each peer values of its own.
 	// Clients are told the digests of both.
 	Messages *schema.Messages
 	Database *schema.Database

@@ -35,8 +35,8 @@ func (p *Peer) Addr() netip.AddrPort { return p.addr }
 // Language is the first 64 bytes of what the peer gave as that, such as "fr".
 func (p *Peer) Language() string { return p.language }
 
-// Ping is the latest time from sending a packet to reading its acknowledgement, or zero before the first.
-func (p *Peer) Ping() time.Duration {
+// RoundTrip is the latest time from sending a packet to reading its acknowledgement, or zero before the first.
+func (p *Peer) RoundTrip() time.Duration {
 	p.server.mu.Lock()
 	defer p.server.mu.Unlock()
 	return p.link.Ping()
@@ -79,10 +79,15 @@ func (p *Peer) SendRaw(level Level, data []byte) error {
 
 // Kick tells the peer to leave, after the urgent messages that are queued, and forgets it four ticks
 // later whether it has heard or not. From now on sends fail, and only OnQuit and OnLeave hear of it.
-func (p *Peer) Kick() {
+// OnLeave is given [ErrKicked], joined to the reason unless that is nil. The client is not told why.
+func (p *Peer) Kick(reason error) {
+	why := ErrKicked
+	if reason != nil {
+		why = fmt.Errorf("%w: %w", ErrKicked, reason)
+	}
 	p.server.mu.Lock()
 	defer p.server.mu.Unlock()
-	p.link.Kick(ErrKicked)
+	p.link.Kick(why)
 }
 
 func (p *Peer) kicked() bool {

@@ -16,9 +16,9 @@ type peerDatabase struct {
 	waiting [banks][]byte
 }
 
-// Set gives a leaf of the peer's database a value. What has changed goes out at the end of the tick,
+// SetValue gives a leaf of the peer's database a value. What has changed goes out at the end of the tick,
 // on the [Bulk] level, or later if the queue is full. A bank's first message is its INIT.
-func (p *Peer) Set(path string, value int64) error {
+func (p *Peer) SetValue(path string, value int64) error {
 	p.server.mu.Lock()
 	defer p.server.mu.Unlock()
 	if err := p.ended(); err != nil {

@@ -98,7 +98,7 @@ func TestAnUrgentMessageGoesWhole(t *testing.T) {
 	if r.step(1); len(p.messages) != 1 {
 		t.Error("it did not come in one packet")
 	}
-	if peer.SendRaw(Bulk+1, nil) == nil || !errors.Is(peer.Send("POSITION"), errNoMessages) || !errors.Is(peer.Set("A", 1), errNoDatabase) {
+	if peer.SendRaw(Bulk+1, nil) == nil || !errors.Is(peer.Send("POSITION"), errNoMessages) || !errors.Is(peer.SetValue("A", 1), errNoDatabase) {
 		t.Error("a mistake went unreported")
 	}
 }
@@ -109,7 +109,7 @@ func TestTheDatabaseWaitsForRoomInTheQueue(t *testing.T) {
 	p, peer := r.join()
 	p.mute = true
 	for n := range int64(20) {
-		check(t, peer.Set("WORLD:PLAYERS", n+1))
+		check(t, peer.SetValue("WORLD:PLAYERS", n+1))
 		r.step(1)
 	}
 	p.mute = false
@@ -132,8 +132,8 @@ func TestTheDatabaseWaitsForRoomInTheQueue(t *testing.T) {
 func TestADatabaseThatCanNeverFitKicksItsPeer(t *testing.T) {
 	r := newRig(t, Options{AnyCookie: true, Messages: schema.SampleMessages(), Database: schema.SampleDatabase(), MaxQueue: 10})
 	p, peer := r.join()
-	check(t, peer.Set("CLUB:FUNDS", 1))
-	if r.step(2); !errors.Is(p.Err(), ErrKicked) || !errors.Is(peer.Set("CLUB:FUNDS", 2), ErrLimit) {
+	check(t, peer.SetValue("CLUB:FUNDS", 1))
+	if r.step(2); !errors.Is(p.Err(), ErrKicked) || !errors.Is(peer.SetValue("CLUB:FUNDS", 2), ErrLimit) {
 		t.Errorf("the client has %v", p.Err())
 	}
 }

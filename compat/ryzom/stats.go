@@ -2,8 +2,8 @@ package ryzom
 
 import "github.com/tickwire/tickwire/compat/ryzom/internal/conn"
 
-// Stats are the counters that both ends have.
-type Stats struct {
+// LinkStats are the counters that both ends have.
+type LinkStats struct {
 	// Bytes are those of UDP payload.
 	DatagramsIn, DatagramsOut, BytesIn, BytesOut uint64
 	// Malformed counts the packets, parts and database messages that made no sense and were dropped.
@@ -19,9 +19,12 @@ type Stats struct {
 	Undelivered uint64
 }
 
+// ClientStats are a client's counters.
+type ClientStats struct{ LinkStats }
+
 // ServerStats are a server's counters, over all its peers.
 type ServerStats struct {
-	Stats
+	LinkStats
 	// Peers and Pending are now: those who have joined, and those between their login and that.
 	Peers, Pending int
 	// BadCookies counts the logins with a cookie that is unknown, used or expired.
@@ -40,7 +43,7 @@ type ServerStats struct {
 	Stalls, Panics uint64
 }
 
-func (s *Stats) add(c conn.Counters) {
+func (s *LinkStats) add(c conn.Counters) {
 	s.Malformed += c.Malformed
 	s.Late += c.Late
 	s.Probes += c.Probes

@@ -20,6 +20,11 @@ var shownPool = sync.Pool{New: func() any { return new([]slots.Entity) }}
 // others, the nearest 254 within 500 m of it on each axis get a slot, and keep it by their ID.
 // A property that an entity no longer has is sent as 0, or as [NoSlot] if it is a slot.
 func (p *Peer) Show(own Entity, others []Entity) {
+	p.withSlotEntities(&own, others, p.visual.Show)
+}
+
+// withSlotEntities converts entities, and then runs use under the lock.
+func (p *Peer) withSlotEntities(own *Entity, others []Entity, use func(own *slots.Entity, others []slots.Entity)) {
 	pooled := shownPool.Get().(*[]slots.Entity)
 	defer shownPool.Put(pooled)
 	shown := slices.Grow((*pooled)[:0], 1+len(others))[:1+len(others)]
@@ -30,7 +35,22 @@ func (p *Peer) Show(own Entity, others []Entity) {
 	}
 	p.server.mu.Lock()
 	defer p.server.mu.Unlock()
-	p.visual.Show(&shown[0], shown[1:])
+	use(&shown[0], shown[1:])
+}
+
+// refresher lets the gateway show a crowd in part, which is not a promise to anyone else.
+type refresher struct{}
+
+func init() { slots.Refresher = refresher{} }
+
+func (refresher) Upcoming(p *Peer, ids []uint64) ([]uint64, bool) {
+	p.server.mu.Lock()
+	defer p.server.mu.Unlock()
+	return p.visual.Upcoming(ids)
+}
+
+func (refresher) Refresh(p *Peer, own *Entity, some []Entity, gone []uint64) {
+	p.withSlotEntities(own, some, func(own *slots.Entity, some []slots.Entity) { p.visual.Refresh(own, some, gone) })
 }
 
 // Slot returns the slot that the latest Show gave to an ID, or [NoSlot].

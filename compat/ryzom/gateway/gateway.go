@@ -29,6 +29,7 @@ type World interface {
 // An Adapter translates between a game and the protocol. It runs with the server's handlers, one at a time.
 type Adapter interface {
 	// Describe fills in how an entity of the seat's world looks, or returns false to hide it. The gateway sets the ID.
+	// It is asked in each tick, or at least in every tenth while the peer's packets cannot keep up with a crowd.
 	Describe(s *Seat, e tickwire.Entity, look *ryzom.Entity) bool
 	// Move asks the game to move the player, with a request or a proposal that its rules check. The
 	// heading is from -π to π. Unless it returns an error, done must be called once the answer is in
@@ -41,7 +42,8 @@ type Options struct {
 	// Options are the front end's. Its handlers run after the gateway's own, and need not be set.
 	ryzom.Options
 	// OnSeat runs when a peer has entered the world, before its client's first Poll.
-	// It is the place to listen for the game's events.
+	// It is the place to listen for the game's events. The client's hooks run with the handlers,
+	// but for those that closing it runs, such as OnDisappear: they come later, on another goroutine.
 	OnSeat func(*Seat)
 }
 
@@ -71,7 +73,8 @@ type Gateway struct {
 
 	// The rest belongs to the server's handlers.
 	seats  map[*ryzom.Peer]*Seat
-	others []ryzom.Entity
+	looks  []ryzom.Entity
+	ids    []uint64
 	warned time.Time
 }
 
@@ -164,13 +167,15 @@ func (g *Gateway) hear(p *ryzom.Peer, m ryzom.Message) {
 
 // quit starts the player again. The original goes back to the choice of a character, and a world has none.
 func (g *Gateway) quit(p *ryzom.Peer) {
-	if g.seat(p); g.options.OnQuit != nil {
+	defer g.seat(p)
+	if g.options.OnQuit != nil {
 		g.options.OnQuit(p)
 	}
 }
 
 func (g *Gateway) leave(p *ryzom.Peer, why error) {
-	if g.release(p); g.options.OnLeave != nil {
+	defer g.release(p) // after the handler, which may still use the seat
+	if g.options.OnLeave != nil {
 		g.options.OnLeave(p, why)
 	}
 }
@@ -185,10 +190,13 @@ func (g *Gateway) release(p *ryzom.Peer) {
 func (g *Gateway) tick(server *ryzom.Server) {
 	now := server.Tick()
 	for p, s := range g.seats {
+		if s.lost {
+			continue
+		}
 		if err := g.guard(func() error { return s.step(now) }); err != nil {
 			g.counts.unseated.Add(1)
-			g.release(p)
-			p.Kick()
+			s.lost = true
+			p.Kick(err)
 			if time.Since(g.warned) > warnEvery {
 				g.warned = time.Now()
 				g.options.Logger.Warn("a Ryzom client has no place in the world", "user", p.User(), "error", err)

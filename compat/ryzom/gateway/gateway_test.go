@@ -117,6 +117,9 @@ func (r *rig) enter(user uint32) *player {
 	p.Client = must(ryzom.Dial(r.t.Context(), r.front.Addr(), ryzom.ClientOptions{
 		Cookie: must(r.front.IssueCookie(user)), Messages: r.options.Messages, TicksPerPacket: r.options.TicksPerPacket, KeepTrying: true,
 		OnMessage: func(c *ryzom.Client, m ryzom.Message) {
+			if m.Name != "POSITION" {
+				return
+			}
 			fields := must(m.Fields())
 			x, y := fields[len(fields)-4].(int32), fields[len(fields)-3].(int32)
 			c.SetReference(x, y)
@@ -202,6 +205,54 @@ func TestInACrowdItSeesTheNearest(t *testing.T) {
 	})
 }
 
+// shy hides the species 9.
+type shy struct{ *meadow }
+
+func (m shy) Describe(s *gateway.Seat, e tickwire.Entity, look *ryzom.Entity) bool {
+	return m.meadow.Describe(s, e, look) && look.Sheet != 9
+}
+
+func TestACrowdThatOutrunsThePacketsStillComesAndGoes(t *testing.T) {
+	r := open(t, func(r *rig) {
+		r.adapter = shy{r.game}
+		r.game.System(tickwire.OnServer, 0, func(t *tickwire.Tick) {
+			for e := range r.game.creatures.All(t.World) {
+				r.game.creatures.Edit(t.World, e).Heading++
+			}
+		})
+	})
+	var crowd []tickwire.Entity
+	r.do(func(w *tickwire.World) {
+		for i := range 150 {
+			crowd = append(crowd, w.Spawn(r.game.creatures.With(Creature{Pos: home.Add(geom.V2(float32(i)/2, 0)), Species: uint32(100 + i)})))
+		}
+	})
+	ann := r.enter(1)
+	r.until("it sees them all", func() bool { return len(ann.others()) == 150 })
+	r.do(func(w *tickwire.World) {
+		w.Despawn(crowd[0])
+		r.game.creatures.Edit(w, crowd[1]).Species = 9
+		r.game.creatures.Edit(w, crowd[149]).Pos.X = 3920
+	})
+	r.spawn(7, 20)
+	r.until("it sees each change", func() bool {
+		seen := ann.others()
+		return len(seen) == 149 && seen[100].ID == 0 && seen[101].ID == 0 && seen[7].ID != 0 && seen[249].X == 3_920_000
+	})
+}
+
+func TestACorrectionWaitsForRoomInTheQueue(t *testing.T) {
+	r := open(t, func(r *rig) {
+		r.options.MaxQueue = 1000
+		r.options.OnSeat = func(s *gateway.Seat) {
+			for data := must(r.options.Messages.Encode("HELLO")); s.Peer.SendRaw(ryzom.Urgent, data) == nil; {
+			}
+		}
+		r.options.Messages = withPosition("u32 s32 s32 s32 f")
+	})
+	r.enter(1)
+}
+
 func TestMovesAreCheckedInEachDialect(t *testing.T) {
 	for ticks, format := range map[int]string{1: "u32 s32 s32 s32 f", 2: "s32 s32 s32 f"} {
 		t.Run(format, func(t *testing.T) {
@@ -279,6 +330,25 @@ func TestQuittingStartsAgainAndLeavingEnds(t *testing.T) {
 	}
 	_ = ann.Close()
 	r.until("the player has gone", func() bool { return r.body() == tickwire.Entity{} })
+}
+
+func TestOnLeaveHasTheReasonAndMayUseTheSeat(t *testing.T) {
+	type farewell struct {
+		reason error
+		seen   int
+	}
+	left := make(chan farewell, 1)
+	r := open(t, func(r *rig) {
+		var seat *gateway.Seat
+		r.adapter = fragile{r.game}
+		r.options.OnSeat = func(s *gateway.Seat) { seat = s }
+		r.options.OnLeave = func(_ *ryzom.Peer, reason error) { left <- farewell{reason, r.game.creatures.Len(seat.Client.World())} }
+	})
+	r.enter(1).move(t, 4_001_000, 0)
+	r.until("it has left", func() bool { return len(left) == 1 })
+	if got := <-left; !errors.Is(got.reason, ryzom.ErrKicked) || !strings.Contains(got.reason.Error(), "a bug") || got.seen != 1 {
+		t.Errorf("got %+v", got)
+	}
 }
 
 type fragile struct{ *meadow }

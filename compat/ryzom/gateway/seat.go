@@ -15,7 +15,7 @@ const (
 )
 
 // Seat is a peer's place in the world. Use it only in an [Adapter] and in the handlers
-// of [Options], and not after its peer's OnQuit or OnLeave.
+// of [Options], and not once its peer's OnQuit or OnLeave has returned.
 type Seat struct {
 	Peer *ryzom.Peer
 	// Client is the player's view of the world. The gateway polls and closes it.
@@ -25,6 +25,8 @@ type Seat struct {
 	arrival chan arrival
 	release func()
 	left    chan struct{}
+	// lost is set when the world has refused or dropped the player. The seat lasts until the peer has left.
+	lost bool
 
 	// ids numbers the entities that have been shown, and entities is its reverse.
 	ids      map[tickwire.Entity]uint64
@@ -32,6 +34,10 @@ type Seat struct {
 	lastID   uint64
 	// own is how the player's entity last looked.
 	own ryzom.Entity
+	// gone has those that have left the scope since it was last shown.
+	gone []uint64
+	// turn spreads the seats' surveys over the ticks.
+	turn uint32
 
 	wish            pose
 	wishing, moving bool
@@ -76,7 +82,7 @@ func (s *Seat) step(tick uint32) error {
 	if err := s.Client.Poll(); err != nil {
 		return err
 	}
-	if embodied := s.show(); !embodied || s.moving {
+	if embodied := s.show(tick); !embodied || s.moving {
 		return nil
 	}
 	if err := s.correct(tick); err != nil || !s.wishing {
@@ -89,43 +95,17 @@ func (s *Seat) step(tick uint32) error {
 func (s *Seat) sit(c *tickwire.Client) {
 	s.Client, s.ids, s.entities = c, map[tickwire.Entity]uint64{}, map[uint64]tickwire.Entity{}
 	c.SetPrediction(false)
+	c.SetInterpolation(false)
 	c.World().OnDisappear(func(e tickwire.Entity, _ tickwire.Departure) {
-		delete(s.entities, s.ids[e])
-		delete(s.ids, e)
+		if id, ok := s.ids[e]; ok {
+			s.gone = append(s.gone, id)
+			delete(s.entities, id)
+			delete(s.ids, e)
+		}
 	})
-	if s.gateway.counts.seated.Add(1); s.gateway.options.OnSeat != nil {
+	if s.turn = uint32(s.gateway.counts.seated.Add(1)); s.gateway.options.OnSeat != nil {
 		s.gateway.options.OnSeat(s)
 	}
-}
-
-// show reports whether the player has an entity. Without one, slot 0 stays as it was.
-func (s *Seat) show() (embodied bool) {
-	g, controlled := s.gateway, s.Client.Controlled()
-	g.others = g.others[:0]
-	for e := range s.Client.World().Entities() {
-		last := len(g.others)
-		g.others = append(g.others, ryzom.Entity{})
-		look := &g.others[last]
-		if !g.adapter.Describe(s, e, look) {
-			g.others = g.others[:last]
-		} else if look.ID = s.id(e); e == controlled {
-			s.own, embodied, g.others = *look, true, g.others[:last]
-		}
-	}
-	if s.lastID != 0 {
-		s.Peer.Show(s.own, g.others)
-	}
-	s.wishing = s.wishing && (embodied || s.own.ID == 0) // one from before the first body may wait for it
-	return embodied
-}
-
-func (s *Seat) id(e tickwire.Entity) uint64 {
-	id, ok := s.ids[e]
-	if !ok {
-		s.lastID++
-		id, s.ids[e], s.entities[s.lastID] = s.lastID, s.lastID, e
-	}
-	return id
 }
 
 // correct tells the peer where it is: at first, after a refusal, and when the game has moved it.
@@ -139,8 +119,11 @@ func (s *Seat) correct(tick uint32) error {
 	if err != nil {
 		return err
 	}
-	s.believed, s.told, s.toldAt = s.own.Position, true, tick
-	return s.Peer.SendRaw(ryzom.Urgent, message) // the one level that keeps order
+	// Urgent is the one level that keeps order. If the queue is full, a later tick tries again.
+	if s.Peer.SendRaw(ryzom.Urgent, message) == nil {
+		s.believed, s.told, s.toldAt = s.own.Position, true, tick
+	}
+	return nil
 }
 
 func (s *Seat) move() {

@@ -1,7 +1,6 @@
 package slots
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -19,44 +18,46 @@ const (
 type candidate struct {
 	entity   *Entity
 	distance float32
-	rank     float32
+	slot     uint8 // or None
 }
 
 // Show replaces what the client is to see. Of the others, the nearest 254 within reach get a slot.
 func (s *Sender) Show(own *Entity, others []Entity) {
-	if s.byID == nil {
-		s.byID = map[uint64]uint8{}
+	if s.slots == nil {
+		s.slots, s.byID = make([]slot, None), map[uint64]uint8{}
+		for n := range s.slots {
+			s.slots[n].number = uint8(n)
+		}
 	}
-	s.showing++
-	s.slot(Own).show(own, 0, true)
+	s.slots[Own].show(own, 0, true)
 	chosen := s.nearest(own, others)
+	var kept [None + 1]bool
 	for _, c := range chosen {
-		if n, ok := s.byID[c.entity.ID]; ok {
-			s.slots[n].shown = s.showing
-		}
+		kept[c.slot] = true
 	}
-	for id, n := range s.byID {
-		if s.slots[n].shown != s.showing {
-			s.slots[n].vacate()
-			delete(s.byID, id)
+	for n := Own + 1; n < None; n++ {
+		if s.slots[n].occupied && !kept[n] {
+			s.remove(s.slots[n].id)
 		}
 	}
 	for _, c := range chosen {
-		n, ok := s.byID[c.entity.ID]
-		if !ok {
-			n = s.free()
-			s.byID[c.entity.ID] = n
+		if c.slot == None {
+			c.slot = s.assign(c.entity.ID)
 		}
-		s.slots[n].show(c.entity, c.distance, false)
+		s.slots[c.slot].show(c.entity, c.distance, false)
 	}
-	clear(s.candidates) // they point into the caller's slice
+	clear(chosen) // they point into the caller's slice
 }
 
 // Slot returns the slot that shows an entity, or None.
 func (s *Sender) Slot(id uint64) uint8 {
-	if own := s.slots[Own]; own != nil && own.occupied && own.entity.ID == id {
+	if own, ok := s.Shown(Own); ok && own == id {
 		return Own
 	}
+	return s.otherSlot(id)
+}
+
+func (s *Sender) otherSlot(id uint64) uint8 {
 	if n, ok := s.byID[id]; ok {
 		return n
 	}
@@ -65,33 +66,34 @@ func (s *Sender) Slot(id uint64) uint8 {
 
 // Shown returns the ID of a slot's entity.
 func (s *Sender) Shown(n uint8) (id uint64, ok bool) {
-	if n == None || s.slots[n] == nil {
+	if int(n) >= len(s.slots) {
 		return 0, false
 	}
-	return s.slots[n].entity.ID, s.slots[n].occupied
+	return s.slots[n].id, s.slots[n].occupied
 }
 
 func (s *Sender) nearest(own *Entity, others []Entity) []candidate {
 	s.candidates = s.candidates[:0]
 	for i := range others {
 		e := &others[i]
-		distance, ok := distance(own.Position, e.Position)
-		if !ok || e.ID == own.ID {
-			continue
+		if distance, ok := distance(own.Position, e.Position); ok && e.ID != own.ID {
+			s.candidates = append(s.candidates, candidate{e, distance, s.otherSlot(e.ID)})
 		}
-		c := candidate{entity: e, distance: distance, rank: distance}
-		if len(others) >= None && s.Slot(e.ID) != None {
-			c.rank *= tenure
-		}
-		s.candidates = append(s.candidates, c)
 	}
 	if len(s.candidates) < None {
 		return s.candidates
 	}
-	slices.SortFunc(s.candidates, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.entity.ID, b.entity.ID))
-	})
-	return s.candidates[:None-1]
+	s.ranking = s.ranking[:0]
+	for i, c := range s.candidates {
+		if c.slot != None {
+			c.distance *= tenure
+		}
+		s.ranking.add(c.distance, i)
+	}
+	for s.ranking.order(); len(s.ranking) >= None; {
+		s.candidates[s.ranking.pop()].entity = nil
+	}
+	return slices.DeleteFunc(s.candidates, func(c candidate) bool { return c.entity == nil })
 }
 
 // distance is in metres. A relative position has none, and counts as near.
@@ -103,19 +105,15 @@ func distance(from, to ryzomwire.Position) (metres float32, inReach bool) {
 	return float32(math.Sqrt(dx*dx+dy*dy) / 1000), max(math.Abs(dx), math.Abs(dy)) <= reach
 }
 
-// free takes slots in turn, so that a message about a slot seldom meets its next entity.
-func (s *Sender) free() uint8 {
+// assign takes slots in turn, so that a message about a slot seldom meets its next entity.
+func (s *Sender) assign(id uint64) uint8 {
+	if n := s.otherSlot(id); n != None { // it is in the list twice
+		return n
+	}
 	for {
-		s.lastTaken = s.lastTaken%(None-1) + 1
-		if !s.slot(s.lastTaken).occupied {
+		if s.lastTaken = s.lastTaken%(None-1) + 1; !s.slots[s.lastTaken].occupied {
+			s.byID[id] = s.lastTaken
 			return s.lastTaken
 		}
 	}
-}
-
-func (s *Sender) slot(n uint8) *slot {
-	if s.slots[n] == nil {
-		s.slots[n] = &slot{number: n}
-	}
-	return s.slots[n]
 }

@@ -23,15 +23,16 @@ type Sender struct {
 	// Budget is the size of a packet, in bytes, at which records stop. One record always goes.
 	Budget int
 
-	slots     [None]*slot
+	slots     []slot // all None of them, from the first Show
 	byID      map[uint64]uint8
 	lastTaken uint8
-	showing   uint64
 	// ledger has the records that await a report, oldest first.
 	ledger []entry
+	// The latest packet took written entities, and left backlog waiting.
+	written, backlog int
 
 	candidates []candidate
-	queue      []*slot
+	ranking    ranking
 }
 
 type entry struct {
@@ -42,7 +43,7 @@ type entry struct {
 
 // Write ends a packet with as many records as fit: removals, and then by nearness and time waited.
 func (s *Sender) Write(w *bitstream.Writer, number, tick uint32) {
-	if s.showing == 0 {
+	if s.slots == nil {
 		return
 	}
 	if number > maxUnreported {
@@ -59,32 +60,32 @@ func (s *Sender) Write(w *bitstream.Writer, number, tick uint32) {
 		s.ledger = append(s.ledger, entry{slot: slot, counter: slot.counter, packet: number, mask: mask})
 		return true
 	}
-	s.queue = s.queue[:0]
-	for _, slot := range s.slots {
-		if slot == nil {
-			continue
-		}
+	s.ranking = s.ranking[:0]
+	for n := range s.slots {
+		slot := &s.slots[n]
 		if slot.undated {
 			slot.changed, slot.undated = tick, false
 		}
 		if slot.removalDue {
 			write(slot, 0)
 		}
-		if slot.sendable() != 0 {
+		if slot.occupied {
 			slot.waited++
-			s.queue = append(s.queue, slot)
+		}
+		if slot.sendable() != 0 {
+			s.ranking.add(slot.urgency(slot.waited), n)
 		}
 	}
-	slices.SortFunc(s.queue, func(a, b *slot) int { return cmp.Compare(b.urgency(), a.urgency()) })
-	for _, slot := range s.queue {
-		if !write(slot, slot.sendable()) {
+	s.ranking.order()
+	for s.written, s.backlog = 0, len(s.ranking); s.backlog > 0; s.written, s.backlog = s.written+1, s.backlog-1 {
+		if slot := &s.slots[s.ranking.pop()]; !write(slot, slot.sendable()) {
 			break // or small records could keep a large one out for good
 		}
 	}
 }
 
 // urgency has no ceiling, so nothing starves.
-func (s *slot) urgency() float32 { return float32(s.waited) / (s.distance + nearby) }
+func (s *slot) urgency(waited uint32) float32 { return float32(waited) / (s.distance + nearby) }
 
 // Report takes the fate of a packet. Earlier ones that had no report count as lost.
 func (s *Sender) Report(number uint32, delivered bool) {

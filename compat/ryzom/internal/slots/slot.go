@@ -27,34 +27,36 @@ const (
 	established
 )
 
-// slot is the server's knowledge of one.
+// slot is the server's knowledge of one. Every packet looks at all of them, so the bulky values lie apart.
 type slot struct {
-	number   uint8
-	occupied bool
-	entity   Entity
-	packed   ryzomwire.Packed
-	distance float32
-	shown    uint64
-
+	id     uint64
+	values *ryzomwire.Properties
 	// counter is the association, not wrapped. The client's lies between confirmed and counter.
 	counter, confirmed uint64
-	removalDue         bool
-	creation           creation
-	// exposed is set once the client may have the entity.
-	exposed bool
 
 	// carried is all that the entity has, and due what the client may lack.
 	carried, due uint32
 	// changed is the tick of the latest change, which the next packet supplies while it is undated.
 	changed uint32
-	undated bool
-	// waited counts the packets that had no room for it.
-	waited int
+	// waited counts the packets since it was last sent, or shown with nothing to send.
+	waited   uint32
+	distance float32
+	packed   ryzomwire.Packed
+
+	number               uint8
+	creation             creation
+	occupied, removalDue bool
+	undated              bool
+	// exposed is set once the client may have the entity.
+	exposed bool
 }
 
 func (s *slot) show(e *Entity, distance float32, own bool) {
-	if was := &s.entity; s.occupied &&
-		(was.ID != e.ID || was.Values[ryzomwire.PropSheet] != e.Values[ryzomwire.PropSheet] || was.Alias != e.Alias) {
+	if s.values == nil {
+		s.values = new(ryzomwire.Properties)
+	}
+	was := s.values
+	if s.occupied && (s.id != e.ID || was.Values[ryzomwire.PropSheet] != e.Values[ryzomwire.PropSheet] || was.Alias != e.Alias) {
 		s.vacate()
 	}
 	has := e.Has | positionBit | sheetBit
@@ -72,17 +74,20 @@ func (s *slot) show(e *Entity, distance float32, own bool) {
 		if has&(1<<p) == 0 {
 			value = absent(p)
 		}
-		if value != s.entity.Values[p] {
-			s.entity.Values[p], changes = value, changes|1<<p
+		if value != was.Values[p] {
+			was.Values[p], changes = value, changes|1<<p
 		}
 	}
-	if e.Targets != s.entity.Targets {
+	if e.Targets != was.Targets {
 		changes |= 1 << ryzomwire.PropTargetList
 	}
-	s.entity.ID, s.entity.Alias, s.entity.Targets = e.ID, e.Alias, e.Targets
+	s.id, was.Alias, was.Targets = e.ID, e.Alias, e.Targets
 	s.occupied, s.distance = true, distance
 	if changes &= s.carried; changes != 0 {
 		s.due, s.undated = s.due|changes, true
+	}
+	if s.sendable() == 0 {
+		s.waited = 0
 	}
 }
 
@@ -99,7 +104,8 @@ func (s *slot) vacate() {
 		s.counter++
 		s.removalDue = true
 	}
-	*s = slot{number: s.number, shown: s.shown, counter: s.counter, confirmed: s.confirmed, removalDue: s.removalDue}
+	*s.values = ryzomwire.Properties{}
+	*s = slot{number: s.number, values: s.values, counter: s.counter, confirmed: s.confirmed, removalDue: s.removalDue}
 }
 
 // sendable returns what a record may carry now.
@@ -118,7 +124,7 @@ func (s *slot) record(r *ryzomwire.Record, mask, tick uint32) {
 	if mask == 0 {
 		return
 	}
-	r.Properties = s.entity.Properties
+	r.Properties = *s.values
 	r.Has, r.HasPosition, r.Position = mask&^positionBit, mask&positionBit != 0, s.packed
 	r.Age = uint8(min(tick-s.changed, ryzomwire.MaxAge))
 	r.HasAge = r.Age > 0

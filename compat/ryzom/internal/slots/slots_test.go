@@ -364,3 +364,52 @@ func TestAFrameAllocatesNothing(t *testing.T) {
 		t.Errorf("a frame makes %v allocations", allocations)
 	}
 }
+
+// Showing only those whose turn is near must send what showing all would: fresh, and none starved.
+func TestRefreshingACrowdSendsOnlyWhatIsFresh(t *testing.T) {
+	r := newRig(t)
+	var world []Entity
+	for i := range int32(250) {
+		world = append(world, entity(uint64(2000+i), i, 0))
+	}
+	looked, sentAt := 0, map[uint8]uint32{}
+	for tick := range 400 {
+		for i := range world {
+			world[i].Position.Y += 16
+		}
+		ids, crowded := r.Upcoming(nil)
+		if !crowded || tick%10 == 0 {
+			r.show(world...)
+			looked += len(world)
+		} else {
+			var some []Entity
+			for _, id := range ids {
+				some = append(some, world[id-2000])
+			}
+			r.Refresh(&r.own, some, nil)
+			looked += len(some)
+		}
+		for _, record := range r.exchange(true) {
+			if sentAt[record.Slot] = r.number; record.Slot != Own && record.Position.Y != world[0].Position.Pack().Y {
+				t.Fatalf("packet %d has a stale position for slot %d", r.number, record.Slot)
+			}
+		}
+	}
+	for _, e := range world {
+		if n := r.Slot(e.ID); r.number-sentAt[n] > 40 {
+			t.Errorf("slot %d was last sent in packet %d", n, sentAt[n])
+		}
+	}
+	if looked > 400*len(world)/2 {
+		t.Errorf("it looked at %d entities", looked)
+	}
+
+	world[0].Position.X = 2 * reach
+	r.Refresh(&r.own, world[:1], []uint64{world[1].ID})
+	r.Refresh(&r.own, world[2:], nil)
+	r.settle()
+	r.sees(world[2:]...)
+	if _, crowded := r.Upcoming(nil); crowded {
+		t.Error("it is crowded with nothing to send")
+	}
+}
