@@ -245,7 +245,8 @@ func TestACorrectionWaitsForRoomInTheQueue(t *testing.T) {
 	r := open(t, func(r *rig) {
 		r.options.MaxQueue = 1000
 		r.options.OnSeat = func(s *gateway.Seat) {
-			for data := must(r.options.Messages.Encode("HELLO")); s.Peer.SendRaw(ryzom.Urgent, data) == nil; {
+			for full := false; !full; {
+				full = s.Peer.SendRaw(ryzom.Urgent, must(r.options.Messages.Encode("HELLO"))) != nil
 			}
 		}
 		r.options.Messages = withPosition("u32 s32 s32 s32 f")
