@@ -14,6 +14,8 @@ import (
 // Config holds a game's settings. The zero value works. But for Version, only the server's
 // Config counts; a client learns what it needs on joining.
 type Config struct {
+	_ [0]func() // rules out ==, so that any field can be added
+
 	// Version names this build of the game, in up to 64 bytes. A client that has one
 	// joins only rooms of the same, and is otherwise told to update.
 	Version string

@@ -16,5 +16,7 @@
 // Clients act through input, [Event], [Request], [Store.Propose], [Game.Command]
 // and fields tagged from=owner. The server checks all of them.
 //
+// Structs in this module may gain fields, so name the fields in their literals.
+//
 // The manual is in the repository's docs folder.
 package tickwire

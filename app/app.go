@@ -48,8 +48,8 @@ type Game struct {
 	// Configure is called before serving, and by no other command. It may set any option, such
 	// as Authenticate. Hosting, Logger and any Page's Handler are there already. Flags that were given win over it.
 	Configure func(options *host.Options) error
-	// Ready is called once players can join, and must return. An error stops the server.
-	Ready func(server *host.Server) error
+	// OnReady is called once players can join, and must return. An error stops the server.
+	OnReady func(server *host.Server) error
 }
 
 // Main does as the command line says, and exits as [Run] returns. While

@@ -60,7 +60,7 @@ func TestMistakesStopTheProgram(t *testing.T) {
 		"lost is not there": {Game: emptyGame(), Page: "lost"},
 		"has --data":        {Game: emptyGame(), Flags: clash},
 		"says no":           {Game: emptyGame(), Configure: func(*host.Options) error { return no }},
-		"game says no":      {Game: emptyGame(), Ready: func(*host.Server) error { return no }},
+		"game says no":      {Game: emptyGame(), OnReady: func(*host.Server) error { return no }},
 	} {
 		start(t, game, "--addr", "127.0.0.1:0").exits(1).prints(want)
 	}

@@ -41,7 +41,7 @@ func ExampleRun() {
 	defer stop()
 	game := app.Game{
 		Game: tickwire.NewGame("duel", tickwire.Config{}),
-		Ready: func(server *host.Server) error {
+		OnReady: func(server *host.Server) error {
 			room := server.Rooms()[0]
 			fmt.Println(room.ID, "seats", room.Capacity)
 			stop()

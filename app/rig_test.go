@@ -61,7 +61,7 @@ func start(t *testing.T, game Game, args ...string) *running {
 
 func serve(t *testing.T, game Game, args ...string) (r *running, server *host.Server) {
 	t.Helper()
-	game.Ready = func(s *host.Server) error { server = s; return nil }
+	game.OnReady = func(s *host.Server) error { server = s; return nil }
 	r = start(t, game, append(args, "-addr", "127.0.0.1:0")...)
 	r.prints("Ctrl-C stops it")
 	return r, server

@@ -122,8 +122,8 @@ func (n *node) start(ctx context.Context) (*host.Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	if n.kit.Attach(server); n.Ready != nil {
-		if err := n.Ready(server); err != nil {
+	if n.kit.Attach(server); n.OnReady != nil {
+		if err := n.OnReady(server); err != nil {
 			return nil, errors.Join(err, server.Close())
 		}
 	}

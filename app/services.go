@@ -62,7 +62,7 @@ func (n *node) connectNATS(ctx context.Context) error {
 	}
 	f := &n.flags.NATS
 	joined, err := cluster.Connect(ctx, cluster.Options{
-		URL: withToken(f.URL, os.Getenv(cli.NATSTokenVariable)), Credentials: f.Credentials, Replicas: f.Replicas,
+		URL: withToken(f.URL, os.Getenv(cli.NATSTokenVariable)), CredentialsFile: f.Credentials, Replicas: f.Replicas,
 		CAFile: f.CAFile, CertFile: f.CertFile, KeyFile: f.KeyFile, Name: f.Name, Logger: n.options.Logger,
 	})
 	if err != nil {
@@ -102,7 +102,7 @@ func (n *node) connectAgones(ctx context.Context) (report func(*host.Server), er
 	}
 	if o.PublicAddr == "" {
 		// Without a port of its own for WebTransport, the next may be another server's.
-		o.PublicAddr, o.NoWebTransport = sidecar.Address(), o.NoWebTransport || !sidecar.WebTransport()
+		o.PublicAddr, o.NoWebTransport = sidecar.PublicAddr(), o.NoWebTransport || !sidecar.WebTransport()
 	}
 	o.PublicURL = cmp.Or(o.PublicURL, scheme+o.PublicAddr+"/")
 	return func(server *host.Server) {

@@ -220,7 +220,7 @@ func TestACreatedBallIsPlayedWithAndObeysItsMethods(t *testing.T) {
 	r := open(t, "squiggle", "version: 1", 0)
 	ball := r.create("ball", geom.V3(-4, -4, 1))
 	r.call("setFaceCamera", ball, false)
-	if r.field(ball, "Ball", "FaceCamera") != false || r.w.Team(ball) != squiggle.Red || r.field(ball, "Claim", "Worth") == uint64(0) {
+	if r.field(ball, "Ball", "FaceCamera") != false || r.w.Team(ball) != 1 || r.field(ball, "Claim", "Worth") == uint64(0) {
 		t.Errorf("the ball is %v", r.w.Inspect(ball))
 	}
 	if got := r.call("paint", ball, "3") + r.call("paintAll", "2") + r.call("score"); got != "the teams are 1, which is red, and 2, which is blue<nil>red 0, blue 1" {

@@ -126,7 +126,7 @@ func (s *Server) openStanding(ctx context.Context, g *hosted, options RoomOption
 	}
 	room, err := g.describe(options)
 	if err == nil {
-		_, err = s.open(ctx, g, opening{room, deliberate, options.OnTick})
+		_, err = s.open(ctx, g, opening{room, deliberate, options.onTick})
 	}
 	if _, held := errors.AsType[*ledger.HeldError](err); held {
 		return nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/host"
+	"github.com/tickwire/tickwire/internal/hosthook"
 )
 
 func TestListenRefusesBadOptions(t *testing.T) {
@@ -92,7 +93,7 @@ func TestConditionsOnEitherEnd(t *testing.T) {
 func TestCloseTellsEveryone(t *testing.T) {
 	t.Parallel()
 	var ticks atomic.Uint64
-	s := serve(t, host.Options{Hosting: host.Hosting{Main: host.RoomOptions{OnTick: func(time.Duration) { ticks.Add(1) }}}})
+	s := serve(t, host.Options{Hosting: host.Hosting{Main: hosthook.Timed(host.RoomOptions{}, func(time.Duration) { ticks.Add(1) })}})
 	clients := []*tickwire.Client{s.dial(tickwire.DialOptions{}), s.joinAsHost()}
 	s.play(clients[0], 7, clients[1])
 

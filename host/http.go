@@ -52,9 +52,6 @@ func (s *Server) newHTTPServer(rest http.Handler, secured bool) *http.Server {
 	return server
 }
 
-// Handle adds a route, as [http.ServeMux.Handle] does. It comes before Options.Handler.
-func (s *Server) Handle(pattern string, handler http.Handler) { s.routes.Handle(pattern, handler) }
-
 // httpLog leaves out what any stranger can cause.
 type httpLog struct{ log *quiet.Log }
 

@@ -191,7 +191,7 @@ func (s *Server) createHere(ctx context.Context, w wish) (listing, error) {
 	if err := g.admit(w.Player, planned, false); err != nil {
 		return listing{}, err
 	}
-	r, err := s.open(ctx, g, opening{Room: spec, onTick: options.OnTick})
+	r, err := s.open(ctx, g, opening{Room: spec, onTick: options.onTick})
 	if err != nil {
 		return listing{}, err
 	}

@@ -40,7 +40,7 @@ func (s *Server) Open(ctx context.Context, options RoomOptions) (*Room, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := s.open(ctx, g, opening{spec, true, options.OnTick})
+	r, err := s.open(ctx, g, opening{spec, true, options.onTick})
 	if _, held := errors.AsType[*ledger.HeldError](err); held {
 		if r, err = s.Room(spec.ID), nil; r == nil {
 			err = ErrElsewhere
@@ -88,7 +88,7 @@ func (s *Server) openHere(ctx context.Context, o opening) (_ listing, err error)
 		if o.Room, err = g.describe(g.standing[at]); err != nil {
 			return listing{}, err
 		}
-		o.onTick = g.standing[at].OnTick
+		o.onTick = g.standing[at].onTick
 	}
 	o.Room.Version, o.Room.Capacity = g.Version(), min(o.Room.Capacity, g.MaxPlayers)
 	spec := o.Room

@@ -21,7 +21,10 @@ import (
 const DefaultAddr = "127.0.0.1:7777"
 
 // Cluster joins a server to others. Package cluster makes one.
-type Cluster = mesh.Cluster
+type Cluster mesh.Hidden
+
+// Close leaves the cluster. Only one that was never given to [Listen] needs it.
+func (c *Cluster) Close() error { return mesh.Of(c).Close() }
 
 // Options adjusts [Listen]. The zero value serves guests at [DefaultAddr], in one room, and saves nothing.
 type Options struct {
@@ -122,9 +125,8 @@ type RoomOptions struct {
 	// Idle is how long the room may be empty. Then a match ends, by default after 30 seconds. One with
 	// an ID by default stays open; otherwise it is saved and closed, until someone joins it.
 	Idle time.Duration
-	// OnTick hears how long after it was due each tick had been sent, on the tick's
-	// goroutine. Only for the main room and places does it hold after the room has been resumed.
-	OnTick func(took time.Duration)
+
+	onTick func(took time.Duration) // see package hosthook
 }
 
 // RoomInfo describes a room at some moment.

@@ -152,7 +152,7 @@ func (g *realm) try(t *testing.T, options host.Options) (n *node, err error) {
 func (g *realm) join(t *testing.T, network *meshtest.Network, options host.Options) *node {
 	t.Helper()
 	member := network.Node()
-	options.Cluster = mesh.Wrap(member)
+	options.Cluster = mesh.Wrap[host.Cluster](member)
 	n := g.serve(t, options)
 	n.mesh = member
 	return n

@@ -149,8 +149,8 @@ func newDoorway(t *testing.T) *doorway {
 func TestAClientFollowsACodeAndAMoveAcrossNodes(t *testing.T) {
 	eachHike(t, tickwire.Config{Timeout: patience, Grace: -1}, func(h *hike, options tickwire.DialOptions) {
 		network := meshtest.New()
-		near := h.listen(host.Options{Cluster: mesh.Wrap(network.Node())})
-		far := h.listen(host.Options{Cluster: mesh.Wrap(network.Node())})
+		near := h.listen(host.Options{Cluster: mesh.Wrap[host.Cluster](network.Node())})
+		far := h.listen(host.Options{Cluster: mesh.Wrap[host.Cluster](network.Node())})
 		old := h.open(far, "old")
 		eventually(h.t, "the room was listed", func() bool { return len(near.Rooms()) == 2 })
 		options.Code = strings.ToLower(old.Info().Code)
@@ -189,8 +189,8 @@ func TestAClientComesBackToARestartedServer(t *testing.T) {
 func TestAClientGetsPastADeadNodeToAnEarlierSave(t *testing.T) {
 	eachHike(t, quickToDrop, func(h *hike, options tickwire.DialOptions) {
 		network, door := meshtest.New(), newDoorway(h.t)
-		survivor, doomed := h.listen(host.Options{Cluster: mesh.Wrap(network.Node())}), network.Node()
-		victim := h.listen(host.Options{Cluster: mesh.Wrap(doomed), PublicURL: door.URL})
+		survivor, doomed := h.listen(host.Options{Cluster: mesh.Wrap[host.Cluster](network.Node())}), network.Node()
+		victim := h.listen(host.Options{Cluster: mesh.Wrap[host.Cluster](doomed), PublicURL: door.URL})
 		door.to.Store(victim)
 		room := h.open(victim, "trail")
 		options.Room = "trail"

@@ -9,10 +9,13 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/host"
+	"github.com/tickwire/tickwire/internal/hosthook"
 )
 
 // Options names the folders that the inspector writes in. They are made when first needed.
 type Options struct {
+	_ [0]func() // rules out ==, so that any field can be added
+
 	// Scenes is where a scene is saved, as GAME.yaml. Without it, scenes can only be downloaded.
 	Scenes string
 	// Replays is where recordings are kept. Without it, they can only be uploaded.
@@ -42,8 +45,8 @@ func Attach(server *host.Server, options Options) *Inspector {
 	i := &Inspector{server: server, options: options, swept: make(chan struct{}), live: map[*host.Room]*room{}}
 	i.ctx, i.stop = context.WithCancel(context.Background())
 	handler := i.handler()
-	server.Handle("/inspect", handler)
-	server.Handle("/inspect/", handler)
+	hosthook.Handle(server, "/inspect", handler)
+	hosthook.Handle(server, "/inspect/", handler)
 	go i.sweep()
 	return i
 }

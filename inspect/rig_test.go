@@ -18,6 +18,7 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/geom"
 	"github.com/tickwire/tickwire/host"
+	"github.com/tickwire/tickwire/internal/hosthook"
 )
 
 type Crate struct {
@@ -87,10 +88,10 @@ func newRig(t testing.TB, row int) *rig {
 		r.Close()
 		r.check(server.Close())
 	})
-	_, err = server.Open(t.Context(), host.RoomOptions{ID: roomID, OnTick: func(took time.Duration) {
+	_, err = server.Open(t.Context(), hosthook.Timed(host.RoomOptions{ID: roomID}, func(took time.Duration) {
 		r.late.Add(int64(took))
 		r.ticks.Add(1)
-	}})
+	}))
 	r.check(err)
 	return r
 }

@@ -30,6 +30,8 @@ type Scenario struct {
 
 // CheckOptions adjusts [Check]. The zero value is 20 runs from seed 1.
 type CheckOptions struct {
+	_ [0]func() // rules out ==, so that any field can be added
+
 	// Runs is how many. Each takes the seed after the last one's.
 	Runs int
 	Seed uint64

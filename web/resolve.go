@@ -9,7 +9,8 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/tickwire/tickwire/sdk/js"
+	"github.com/tickwire/tickwire/internal/sdkhook"
+	_ "github.com/tickwire/tickwire/sdk/js" // sets sdkhook.Source
 )
 
 // These name, to esbuild, the trees that are not on disk.
@@ -53,7 +54,7 @@ func clientPlugin() api.Plugin {
 			}
 		})
 		tree{pageSource, pageNamespace}.mount(build)
-		tree{js.Source, clientNamespace}.mount(build)
+		tree{sdkhook.Source, clientNamespace}.mount(build)
 	}}
 }
 

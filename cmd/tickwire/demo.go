@@ -19,6 +19,7 @@ import (
 	"github.com/tickwire/tickwire/internal/bots"
 	"github.com/tickwire/tickwire/internal/cli"
 	"github.com/tickwire/tickwire/internal/cli/tools"
+	"github.com/tickwire/tickwire/internal/hosthook"
 )
 
 // demoGames are in the order of the page. The dashboard shows the first.
@@ -66,7 +67,7 @@ func (f *demoFlags) run(cmd *cobra.Command) (err error) {
 	options := host.Options{
 		Addr: f.addr, Handler: pages, Hosting: games[0].Hosting, Logger: log.Logger, AdminToken: os.Getenv(cli.AdminTokenVariable),
 	}
-	options.Hosting.Main.OnTick = board.ticked
+	hosthook.OnTick(&options.Hosting.Main, board.ticked)
 	server, err := host.Listen(games[0].Game.Game, options)
 	if err != nil {
 		return err

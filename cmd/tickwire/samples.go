@@ -8,7 +8,6 @@ import (
 	"math"
 	"net"
 	"slices"
-	"sync"
 
 	"github.com/spf13/pflag"
 
@@ -21,7 +20,6 @@ import (
 	"github.com/tickwire/tickwire/games/rtype/legacy"
 	"github.com/tickwire/tickwire/games/squiggle"
 	"github.com/tickwire/tickwire/games/strike"
-	"github.com/tickwire/tickwire/games/strike/bot"
 	"github.com/tickwire/tickwire/host"
 	"github.com/tickwire/tickwire/internal/bots"
 )
@@ -75,16 +73,10 @@ var samples = map[string]func() sample{
 
 // newStrike takes no spectators, who could tell a player where the enemy is. Its bots come with the first player.
 func newStrike() sample {
-	g, skill := strike.New(), new(bot.Skill)
-	flags := g.Settings.Flags()
-	flags.Var(skill, "skill", "the bots' `skill`: easy, normal or hard")
-	match := host.RoomOptions{Transient: true}
-	// The flags have been parsed by the time that a bot is wanted.
-	brain := sync.OnceValue(func() bots.Brain { return bot.New(g, *skill) })
-	play := func(c *tickwire.Client, seed uint64) func() { return brain()(c, seed) }
+	g, match := strike.New(), host.RoomOptions{Transient: true}
 	return sample{Game: app.Game{
-		Game: g.Game, Bot: play, Inspect: true, Flags: flags,
-		Hosting: host.Hosting{Main: match, Created: &match, Fill: strike.MaxPlayers, Bot: play},
+		Game: g.Game, Bot: g.Bot, Inspect: true, Flags: g.Flags(),
+		Hosting: host.Hosting{Main: match, Created: &match, Fill: strike.MaxPlayers, Bot: g.Bot},
 	}}
 }
 

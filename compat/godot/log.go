@@ -9,7 +9,7 @@ import (
 
 // Logger writes to that of the options without waiting, and gives each warning or error at a limited rate, so that a
 // peer cannot flood it. Keep its messages constant, with what varies in attributes. Loggers derived from it have no limit.
-func (s *scene) Logger() *slog.Logger { return slog.New(quietHandler{s.logger.Handler(), s.log}) }
+func (s *Server) Logger() *slog.Logger { return slog.New(quietHandler{s.logger.Handler(), s.log}) }
 
 type quietHandler struct {
 	slog.Handler

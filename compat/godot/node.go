@@ -134,10 +134,12 @@ func (s *scene) SetAuthority(path string, owner PeerID) {
 
 // Authority returns the owner of the node at a path: the peer that SetAuthority or a declared {owner} gives for it or
 // for the nearest node above it, and otherwise the server.
-func (s *scene) Authority(path string) PeerID { return cmp.Or(s.DeclaredAuthority(path), ServerID) }
+func (s *scene) Authority(path string) PeerID { return cmp.Or(s.declaredAuthority(path), ServerID) }
 
 // DeclaredAuthority is Authority, but zero for a node that is the server's only by default.
-func (s *scene) DeclaredAuthority(path string) PeerID {
+func (s *Server) DeclaredAuthority(path string) PeerID { return s.declaredAuthority(path) }
+
+func (s *scene) declaredAuthority(path string) PeerID {
 	s.declared.RLock()
 	defer s.declared.RUnlock()
 	for ; path != ""; path = path[:max(strings.LastIndexByte(path, '/'), 0)] {

@@ -39,6 +39,8 @@ type Options struct {
 // Limits bound what peers can make a server do and hold. Zero is the default. Past MaxRate, MaxQueue or MaxBacklog an
 // unreliable packet is dropped, and a reliable one ends the connection.
 type Limits struct {
+	_ [0]func() // rules out ==, so that any field can be added
+
 	// MaxPeers counts the pending too. The default is 2048, and ENet allows 4095.
 	MaxPeers int
 	// MaxPerAddress is for one IPv4 address or IPv6 /64. The default is 64, with loopback exempt.

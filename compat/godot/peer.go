@@ -23,8 +23,8 @@ func (to PeerID) includes(id PeerID) bool { return to == id || to <= 0 && -to !=
 type PeerInfo struct {
 	Addr      netip.AddrPort
 	WebSocket bool
-	// RoundTrip is ENet's smoothed measure. It is zero on a WebSocket.
-	RoundTrip time.Duration
+	// RTT is ENet's smoothed measure. It is zero on a WebSocket.
+	RTT time.Duration
 	// Identity is what Options.Authenticate left in [Auth.Identity].
 	Identity any
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"iter"
 	"math"
+
+	"github.com/tickwire/tickwire/internal/foreign/rtypehook"
 )
 
 // Errors from Decode.
@@ -201,21 +203,20 @@ func (m *Message) read(f member, data []byte) {
 	}
 }
 
-// Field is a part of a message on the wire.
-type Field struct {
-	Name string
-	// Offset, from the start of the message, and Size are in bytes.
-	Offset, Size int
-	// Value is an int32, float32 or float64, or the string of a TextReply.
-	Value any
+func init() {
+	rtypehook.Fields = func(data []byte, fromServer bool) iter.Seq[rtypehook.Field] {
+		if fromServer {
+			return fields(data, FromServer)
+		}
+		return fields(data, FromClient)
+	}
 }
 
-// Fields yields those of the message at the start of data, as far as [Decode] reads, and a footer that is wrong.
-func Fields(data []byte, from Sender) iter.Seq[Field] {
-	return func(yield func(Field) bool) {
+func fields(data []byte, from Sender) iter.Seq[rtypehook.Field] {
+	return func(yield func(rtypehook.Field) bool) {
 		m, n, err := Decode(data, from)
 		if from == FromServer && m.Code == TextReply && err == nil {
-			yield(Field{"text", 0, n, replyText})
+			yield(rtypehook.Field{Name: "text", Size: n, Value: replyText})
 			return
 		}
 		if errors.Is(err, ErrFooter) {
@@ -224,7 +225,7 @@ func Fields(data []byte, from Sender) iter.Seq[Field] {
 		members, _ := layout(from, m.Code)
 		for offset := 0; len(members) > 0 && offset < n; members = members[1:] {
 			f := members[0]
-			if m.read(f, data[offset:]); !yield(Field{memberNames[f], offset, f.size(), m.value(f)}) {
+			if m.read(f, data[offset:]); !yield(rtypehook.Field{Name: memberNames[f], Offset: offset, Size: f.size(), Value: m.value(f)}) {
 				return
 			}
 			offset += f.size()

@@ -1,7 +1,7 @@
 // Package rtype speaks the protocol of AlexGuillard's R-Type, version 1.0.1: a
 // lobby over TCP, and a game over UDP. The protocol has no encryption.
 //
-// [Decode] and [Message.Append] are its codec, and [Fields] explains bytes. A
+// [Decode] and [Message.Append] are its codec. A
 // [Client] plays on any server. A [Gateway] lets the original client into the rooms
 // of a tickwire server; package games/rtype/legacy ties one to the game.
 //

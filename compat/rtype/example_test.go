@@ -12,18 +12,13 @@ import (
 	"github.com/tickwire/tickwire/host"
 )
 
-func ExampleFields() {
+func ExampleDecode() {
 	data := rtype.Message{Code: rtype.Scant, ID: 9, Left: 970, Top: 240, Side: 2}.Append(nil, rtype.FromServer)[:18]
-	for f := range rtype.Fields(data, rtype.FromServer) {
-		fmt.Println(f.Offset, f.Name, f.Value)
-	}
 	m, n, err := rtype.Decode(data, rtype.FromServer)
+	fmt.Println(m.ID, m.Left, m.Top)
 	fmt.Printf("%v: at byte %d, %v\n", m.Code, n, err)
 	// Output:
-	// 0 code 303
-	// 4 id 9
-	// 8 x 970
-	// 12 y 240
+	// 9 970 240
 	// scant: at byte 16, the message is cut short
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/host"
+	"github.com/tickwire/tickwire/internal/foreign/rtypehook"
 )
 
 const (
@@ -15,6 +16,10 @@ const (
 	KeyBurst      = keyBurst
 	BossEvery     = bossEvery
 )
+
+type Field = rtypehook.Field
+
+var Fields = fields
 
 // Session is a seated player without sockets, for tests in virtual time.
 type Session struct{ *session }

@@ -30,6 +30,8 @@ const (
 
 // Options adjusts Listen. The zero value works.
 type Options struct {
+	_ [0]func() // rules out ==, so that any field can be added
+
 	// Addr is the lobby's host and TCP port. Port 0 picks a free one. The default is [DefaultAddr].
 	Addr string
 	// FirstPort and LastPort bound the UDP ports, of which each player takes one

@@ -27,7 +27,7 @@ func (g *Game) raiseDead(t *tickwire.Tick) {
 		if v.Health > 0 {
 			continue
 		}
-		h, _ := g.Heroes.Get(w, e)
+		h, _ := g.heroes.Get(w, e)
 		p := g.packOf(w, e)
 		if dead, ok := g.graves.Get(w, e); !ok {
 			g.graves.Set(w, e, grave{t.Number + deathTicks})
@@ -45,7 +45,7 @@ func (g *Game) raiseDead(t *tickwire.Tick) {
 func (g *Game) revive(w *tickwire.World, e tickwire.Entity, at geom.Vec2) {
 	g.graves.Remove(w, e)
 	g.vitals.Set(w, e, Vitals{Health: fullHealth, Guard: riseGuard})
-	if h := g.Heroes.Edit(w, e); h != nil {
+	if h := g.heroes.Edit(w, e); h != nil {
 		h.Pos = at
 	}
 	w.Teleport(e)

@@ -41,7 +41,7 @@ func (g *Game) Bot(c *tickwire.Client, seed uint64) (frame func()) {
 }
 
 func (b *bot) frame() {
-	h, ok := b.Heroes.Get(b.c.World(), b.c.Controlled())
+	h, ok := b.heroes.Get(b.c.World(), b.c.Controlled())
 	now := b.c.Clock().Predicted
 	var in Controls
 	switch {

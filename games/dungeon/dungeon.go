@@ -26,13 +26,13 @@ const second = 30
 // Game is the dungeon's declarations.
 type Game struct {
 	*tickwire.Game
-	Heroes   *tickwire.Store[Hero]
 	Controls *tickwire.Input[Controls]
 
 	space     *collide.Space
 	party     *lobby.Lobby
 	kinds     map[string]*tickwire.Kind
 	quest     *tickwire.Value[Quest]
+	heroes    *tickwire.Store[Hero]
 	vitals    *tickwire.Store[Vitals]
 	packs     *tickwire.Store[Pack]
 	fixtures  *tickwire.Store[Fixture]
@@ -93,7 +93,7 @@ func New() *Game {
 func (g *Game) declareState() {
 	g.space = collide.New(g.Game, walls()...)
 	g.quest = tickwire.Global(g.Game, Quest{Round: 1})
-	g.Heroes = tickwire.Component[Hero](g.Game)
+	g.heroes = tickwire.Component[Hero](g.Game)
 	g.vitals = tickwire.Component[Vitals](g.Game)
 	g.packs = tickwire.Component[Pack](g.Game)
 	g.fixtures = tickwire.Component[Fixture](g.Game)

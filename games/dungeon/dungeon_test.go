@@ -76,7 +76,7 @@ func TestFaultsLoseNoItemAndLeakNoSecret(t *testing.T) {
 	_, err := netsim.Check(netsim.CheckOptions{Runs: 4, Seed: 1}, func(uint64) netsim.Scenario {
 		g := New()
 		g.OnJoin(func(t *tickwire.Tick, p *tickwire.Player) {
-			g.Heroes.Edit(t.World, p.Controlled()).Pos = Tile{12, 25}.centre()
+			g.heroes.Edit(t.World, p.Controlled()).Pos = Tile{12, 25}.centre()
 			if c := g.homes(t.World)[0]; !empty(c.Items[:]) {
 				g.spill(t, Tile{13, 25}.centre(), c.Items[:])
 			}
@@ -105,7 +105,7 @@ func (g *Game) meddle(c *tickwire.Client, random *rand.Rand) func() {
 	goal := Tile{12, 25}
 	return func() {
 		w := c.World()
-		g.Controls.Set(c, Controls{Move: goal.centre().Sub(get(g.Heroes, w, c.Controlled()).Pos).Normalize()})
+		g.Controls.Set(c, Controls{Move: goal.centre().Sub(get(g.heroes, w, c.Controlled()).Pos).Normalize()})
 		if random.IntN(8) > 0 {
 			return
 		}

@@ -45,7 +45,7 @@ func (g *Game) embody(w *tickwire.World, p *tickwire.Player) {
 		name = fmt.Sprint(name, " ", again+1)
 	}
 	e := w.Spawn(g.kinds[hero],
-		g.Heroes.With(Hero{Pos: spawnPoint(look), Name: name, Look: look}),
+		g.heroes.With(Hero{Pos: spawnPoint(look), Name: name, Look: look}),
 		g.space.Colliders.With(collide.Collider{Shape: heroShape, Layers: harmful << 1})) // heroes pass through each other
 	p.Control(e)
 	g.packOf(w, e)
@@ -53,7 +53,7 @@ func (g *Game) embody(w *tickwire.World, p *tickwire.Player) {
 
 func (g *Game) freeLook(w *tickwire.World) (look uint8) {
 	taken := map[uint8]bool{}
-	for _, h := range g.Heroes.All(w) {
+	for _, h := range g.heroes.All(w) {
 		taken[h.Look] = true
 	}
 	for taken[look] && look < 255 {
@@ -87,7 +87,7 @@ func standStill(last Controls, age int) (Controls, bool) {
 
 // walk is the whole of what clients predict.
 func (g *Game) walk(t *tickwire.Tick, e tickwire.Entity, in Controls) {
-	h, v := g.Heroes.Edit(t.World, e), g.vitals.Edit(t.World, e)
+	h, v := g.heroes.Edit(t.World, e), g.vitals.Edit(t.World, e)
 	if h == nil || v == nil || v.Health == 0 {
 		return
 	}
@@ -139,7 +139,7 @@ func (g *Game) ifAlive(from *tickwire.Player, _ tickwire.Entity) error {
 // ifInReach is the rule that a living hero is near the target, with no wall between.
 func (g *Game) ifInReach(reach float32) tickwire.Rule {
 	return func(from *tickwire.Player, target tickwire.Entity) error {
-		h, _ := g.Heroes.Get(from.World(), from.Controlled())
+		h, _ := g.heroes.Get(from.World(), from.Controlled())
 		if f, ok := g.fixtures.Get(from.World(), target); !ok || !g.reaches(h.Pos, f.Pos, reach) {
 			return errTooFar
 		}

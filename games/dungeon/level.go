@@ -41,7 +41,7 @@ func (g *Game) defaults(kind string) []tickwire.Trait {
 	case treasure:
 		return standing()
 	case hero:
-		return []tickwire.Trait{g.Heroes.With(Hero{Pos: at, Name: "Dummy"}), g.vitals.With(Vitals{Health: fullHealth})}
+		return []tickwire.Trait{g.heroes.With(Hero{Pos: at, Name: "Dummy"}), g.vitals.With(Vitals{Health: fullHealth})}
 	case fireball:
 		return []tickwire.Trait{
 			g.fireballs.With(Fireball{Pos: at, Damage: 1}), g.flights.With(flight{geom.V2(5.0/second, 0), second}),

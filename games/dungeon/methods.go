@@ -16,7 +16,7 @@ const maxTargets = 4
 
 func (g *Game) declareMethods() {
 	g.vitals.Method("heal", "Gives a hero full health, or raises them where they fell.", func(t *tickwire.Tick, e tickwire.Entity) {
-		h, _ := g.Heroes.Get(t.World, e)
+		h, _ := g.heroes.Get(t.World, e)
 		g.revive(t.World, e, h.Pos)
 	})
 	g.doors.Method("open", `Holds a door or gate open for a time, as in vaultDoor:open("10s").`, func(t *tickwire.Tick, e tickwire.Entity, span time.Duration) {

@@ -15,7 +15,7 @@ func (g *Game) declareParty() {
 	g.party = lobby.New(g.Game, lobby.Options{
 		In: func(room *tickwire.Room) bool { return room.Property("party") != "" },
 		Name: func(p *tickwire.Player) string {
-			h, _ := g.Heroes.Get(p.World(), p.Controlled())
+			h, _ := g.heroes.Get(p.World(), p.Controlled())
 			return h.Name
 		},
 		OnLaunch: g.muster,
@@ -32,7 +32,7 @@ func (g *Game) muster(t *tickwire.Tick) {
 		}
 	}
 	g.restock(w)
-	for e, h := range g.Heroes.All(w) {
+	for e, h := range g.heroes.All(w) {
 		g.restart(w, e, h)
 	}
 }

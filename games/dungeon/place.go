@@ -38,7 +38,7 @@ type Remove struct{}
 
 func (g *Game) place(t *tickwire.Tick, m *tickwire.Message[Place]) error {
 	w, p := t.World, m.Value
-	h, _ := g.Heroes.Get(w, m.From.Controlled())
+	h, _ := g.heroes.Get(w, m.From.Controlled())
 	s := site{g, w, h.Pos, buildReach + slack, func(e tickwire.Entity) bool { return w.Owner(e) == m.From }}
 	switch err := s.check(p); {
 	case err != nil:

@@ -40,7 +40,7 @@ func (g *Game) claim(t *tickwire.Tick, e tickwire.Entity) error {
 	if q.Finder != "" {
 		return errFound
 	}
-	h, _ := g.Heroes.Get(t.World, e)
+	h, _ := g.heroes.Get(t.World, e)
 	q.Finder, q.Renews = h.Name, t.Number+triumphTicks
 	return nil
 }
@@ -60,7 +60,7 @@ func (g *Game) renewQuest(t *tickwire.Tick) {
 		return
 	}
 	g.restock(w)
-	for e, h := range g.Heroes.All(w) {
+	for e, h := range g.heroes.All(w) {
 		if tileAt(h.Pos).ground() == vault {
 			g.restart(w, e, h)
 		}

@@ -114,13 +114,13 @@ func (r *rig) must(err error) {
 }
 
 func (p *player) jump(to Tile) {
-	p.r.Heroes.Edit(p.r.w, p.hero).Pos = to.centre()
+	p.r.heroes.Edit(p.r.w, p.hero).Pos = to.centre()
 	p.r.w.Teleport(p.hero)
 	p.r.net.Run(2 * time.Second)
 }
 
 // pos is where the client predicts its hero.
-func (p *player) pos() geom.Vec2 { return get(p.r.Heroes, p.World(), p.hero).Pos }
+func (p *player) pos() geom.Vec2 { return get(p.r.heroes, p.World(), p.hero).Pos }
 
 func (p *player) health() uint8 { return get(p.r.vitals, p.r.w, p.hero).Health }
 

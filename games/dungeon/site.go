@@ -64,7 +64,7 @@ type site struct {
 }
 
 func (g *Game) siteOf(c *tickwire.Client) site {
-	h, _ := g.Heroes.Get(c.World(), c.Controlled())
+	h, _ := g.heroes.Get(c.World(), c.Controlled())
 	return site{g, c.World(), h.Pos, buildReach, c.World().Owned}
 }
 

@@ -63,7 +63,7 @@ func (g *Game) powered(w *tickwire.World, target tickwire.Entity) bool {
 
 func (g *Game) livingNear(w *tickwire.World, at geom.Vec2, radius float32) iter.Seq[Hero] {
 	return func(yield func(Hero) bool) {
-		for e, h := range g.Heroes.All(w) {
+		for e, h := range g.heroes.All(w) {
 			if h.Pos.Dist(at) > radius {
 				continue
 			}

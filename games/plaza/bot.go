@@ -14,7 +14,7 @@ func (g *Game) Bot(c *tickwire.Client, seed uint64) (frame func()) {
 	return func() {
 		if framesLeft--; framesLeft < 0 {
 			framesLeft = g.Config.TickRate * (1 + random.IntN(4))
-			g.Steering.Set(c, Steer{Turn: MaxTurn * (2*random.Float32() - 1)})
+			g.Steering.Set(c, Steer{Turn: maxTurn * (2*random.Float32() - 1)})
 		}
 	}
 }

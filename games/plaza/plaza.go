@@ -14,10 +14,10 @@ import (
 )
 
 const (
-	// Speed is a walker's, in units a second.
-	Speed = 5
-	// MaxTurn is the quickest that a walker turns, in radians a second.
-	MaxTurn = 0.5
+	// walkSpeed is a walker's, in units a second.
+	walkSpeed = 5
+	// maxTurn is the quickest that a walker turns, in radians a second.
+	maxTurn = 0.5
 
 	// healShare of the walkers get a new health in each tick.
 	healShare = 0.01
@@ -147,7 +147,7 @@ func (g *Game) stream(room string) uint64 {
 }
 
 func (g *Game) addWalker(w *tickwire.World, c *crowd, inset float32) tickwire.Entity {
-	e := w.Spawn(g.Bodies.With(g.randomBody(c, inset)), g.gaits.With(gait{MaxTurn * (2*c.random().Float32() - 1)}))
+	e := w.Spawn(g.Bodies.With(g.randomBody(c, inset)), g.gaits.With(gait{maxTurn * (2*c.random().Float32() - 1)}))
 	c.Walkers = append(c.Walkers, e)
 	return e
 }
@@ -197,7 +197,7 @@ func (g *Game) step(t *tickwire.Tick) {
 
 func (b *Body) walk(turn, dt, side float32) {
 	b.Heading = (b.Heading + geom.Angle(turn*dt)).Wrap()
-	b.Pos = b.Pos.Add(b.Heading.Dir().Scale(Speed * dt))
+	b.Pos = b.Pos.Add(b.Heading.Dir().Scale(walkSpeed * dt))
 	if x := min(max(b.Pos.X, 0), side); x != b.Pos.X {
 		b.Pos.X, b.Heading = 2*x-b.Pos.X, math.Pi-b.Heading
 	}

@@ -121,13 +121,13 @@ func TestPlayersTakeOverWalkersAndHandThemBack(t *testing.T) {
 		t.Fatalf("%d walkers, want one more for the second player", got)
 	}
 	walker := server.Player("bot0").Controlled()
-	clients[0].OnFrame(func() { game.Steering.Set(clients[0].Client, plaza.Steer{Turn: plaza.MaxTurn}) })
+	clients[0].OnFrame(func() { game.Steering.Set(clients[0].Client, plaza.Steer{Turn: 0.5}) })
 	network.Step()
 	before, _ := game.Bodies.Get(server, walker)
 	network.Run(time.Second)
 	after, _ := game.Bodies.Get(server, walker)
 	if turned := (after.Heading - before.Heading).Wrap(); turned < 0.49 || turned > 0.51 {
-		t.Errorf("turned %v in a second, want %v", turned, plaza.MaxTurn)
+		t.Errorf("turned %v in a second, want %v", turned, 0.5)
 	}
 	clients[0].Close()
 	network.Run(time.Second)

@@ -15,26 +15,26 @@ func (g *Game) Bot(c *tickwire.Client, seed uint64) (frame func()) {
 	var goal tickwire.Entity
 	return func() {
 		w := c.World()
-		avatar, ok := g.Avatars.Get(w, c.Controlled())
+		avatar, ok := g.avatars.Get(w, c.Controlled())
 		if !ok {
 			return
 		}
 		if !w.Alive(goal) || w.Friendly(goal) {
 			goal = g.pickBall(w, random)
 		}
-		place, _ := g.Transforms.Get(w, goal)
+		place, _ := g.transforms.Get(w, goal)
 		way := place.Pos.XY().Sub(avatar.Pos)
 		if way.Len() < 0.5 { // it is under a ball that floats too high
 			goal, way = tickwire.Entity{}, geom.Vec2{}
 		}
-		g.Moves.Set(c, Move{Dir: way.Normalize().Scale(pace)})
+		g.moves.Set(c, Move{Dir: way.Normalize().Scale(pace)})
 	}
 }
 
 // pickBall returns any of the other team's balls, or none.
 func (g *Game) pickBall(w *tickwire.World, random *rand.Rand) (picked tickwire.Entity) {
 	seen := 0
-	for e := range g.Claims.All(w) {
+	for e := range g.claims.All(w) {
 		if !w.Friendly(e) {
 			if seen++; random.IntN(seen) == 0 {
 				picked = e

@@ -52,14 +52,14 @@ func onGround(at geom.Vec2) geom.Vec2 {
 
 func (g *Game) animate(t *tickwire.Tick) {
 	for e, o := range g.orbits.EditAll(t.World) {
-		if place := g.Transforms.Edit(t.World, e); place != nil {
+		if place := g.transforms.Edit(t.World, e); place != nil {
 			o.Angle = (o.Angle + geom.Angle(o.Speed*t.Dt)).Wrap()
 			at := onGround(o.Centre.Add(o.Angle.Dir().Scale(o.Radius)))
 			place.Pos.X, place.Pos.Y = at.X, at.Y
 		}
 	}
 	for e, spin := range g.tumbles.All(t.World) {
-		if place := g.Transforms.Edit(t.World, e); place != nil {
+		if place := g.transforms.Edit(t.World, e); place != nil {
 			place.Rot = geom.AxisAngle(spin.Axis, geom.Angle(spin.Speed*t.Dt)).Mul(place.Rot).Normalize()
 		}
 	}

@@ -13,15 +13,15 @@ const faintest, densest = 40, 200
 // join puts a player on the smaller team, beside the last to arrive, south of the ball in the middle.
 func (g *Game) join(t *tickwire.Tick, p *tickwire.Player) {
 	members := map[tickwire.Team]int{}
-	for _, member := range g.Members.All(t.World) {
+	for _, member := range g.members.All(t.World) {
 		members[member.Team]++
 	}
-	team := Red
-	if members[Blue] < members[Red] {
-		team = Blue
+	team := redTeam
+	if members[blueTeam] < members[redTeam] {
+		team = blueTeam
 	}
-	at := geom.V2(0, -6).Rotate(geom.Angle(g.Members.Len(t.World)%5-2) * 0.4)
-	p.Control(t.World.Spawn(g.avatar, g.Avatars.With(Avatar{Pos: at, Heading: geom.V2(0, -1).Angle()})))
+	at := geom.V2(0, -6).Rotate(geom.Angle(g.members.Len(t.World)%5-2) * 0.4)
+	p.Control(t.World.Spawn(g.avatar, g.avatars.With(Avatar{Pos: at, Heading: geom.V2(0, -1).Angle()})))
 	g.enlist(p, team)
 }
 
@@ -35,18 +35,18 @@ func (g *Game) reseat(t *tickwire.Tick) {
 }
 
 func (g *Game) changeTeam(_ *tickwire.Tick, m *tickwire.Message[ChangeTeam]) (struct{}, error) {
-	g.enlist(m.From, Red+Blue-m.From.Team())
+	g.enlist(m.From, redTeam+blueTeam-m.From.Team())
 	return struct{}{}, nil
 }
 
 func (g *Game) enlist(p *tickwire.Player, team tickwire.Team) {
 	p.SetTeam(team)
-	g.Members.Set(p.World(), p.Controlled(), Member{Team: team, Name: p.ID()})
+	g.members.Set(p.World(), p.Controlled(), Member{Team: team, Name: p.ID()})
 }
 
 // move has a twin in games/site/page/kit/run.ts, which must come to the same result.
 func (g *Game) move(t *tickwire.Tick, e tickwire.Entity, in Move) {
-	avatar := g.Avatars.Edit(t.World, e)
+	avatar := g.avatars.Edit(t.World, e)
 	if avatar == nil || in.Dir == (geom.Vec2{}) {
 		return
 	}

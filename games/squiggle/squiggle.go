@@ -13,8 +13,8 @@ import (
 
 // The teams.
 const (
-	Red  tickwire.Team = 1
-	Blue tickwire.Team = 2
+	redTeam  tickwire.Team = 1
+	blueTeam tickwire.Team = 2
 )
 
 // Transform places a ball. Unturned, its outline stands in the plane of X and Z.
@@ -94,15 +94,15 @@ const (
 // Game is squiggle's declarations.
 type Game struct {
 	*tickwire.Game
-	Transforms  *tickwire.Store[Transform]
-	Balls       *tickwire.Store[Ball]
-	Claims      *tickwire.Store[Claim]
-	Tallies     *tickwire.Store[Tally]
-	Avatars     *tickwire.Store[Avatar]
-	Members     *tickwire.Store[Member]
-	Moves       *tickwire.Input[Move]
-	TeamChanges *tickwire.Requests[ChangeTeam, struct{}]
-	Splashes    *tickwire.Events[Splash]
+	transforms  *tickwire.Store[Transform]
+	balls       *tickwire.Store[Ball]
+	claims      *tickwire.Store[Claim]
+	tallies     *tickwire.Store[Tally]
+	avatars     *tickwire.Store[Avatar]
+	members     *tickwire.Store[Member]
+	moves       *tickwire.Input[Move]
+	teamChanges *tickwire.Requests[ChangeTeam, struct{}]
+	splashes    *tickwire.Events[Splash]
 
 	orbits        *tickwire.Store[orbit]
 	tumbles       *tickwire.Store[tumble]
@@ -115,27 +115,27 @@ func New() *Game {
 	g := &Game{Game: tickwire.NewGame("squiggle", tickwire.Config{ViewRadius: viewRadius})}
 	measures := Field{Edge: edge, ViewRadius: viewRadius, Reach: reach, RunSpeed: runSpeed}
 	field := tickwire.Global(g.Game, measures)
-	g.Transforms = tickwire.Component[Transform](g.Game)
-	g.Balls = tickwire.Component[Ball](g.Game)
-	g.Claims = tickwire.Component[Claim](g.Game)
-	g.Tallies = tickwire.Component[Tally](g.Game)
-	g.Avatars = tickwire.Component[Avatar](g.Game)
-	g.Members = tickwire.Component[Member](g.Game)
+	g.transforms = tickwire.Component[Transform](g.Game)
+	g.balls = tickwire.Component[Ball](g.Game)
+	g.claims = tickwire.Component[Claim](g.Game)
+	g.tallies = tickwire.Component[Tally](g.Game)
+	g.avatars = tickwire.Component[Avatar](g.Game)
+	g.members = tickwire.Component[Member](g.Game)
 	g.orbits = tickwire.Saved[orbit](g.Game)
 	g.tumbles = tickwire.Saved[tumble](g.Game)
 	g.contacts = tickwire.Saved[contact](g.Game)
 
-	g.Kind("ball", g.Balls.With(plainBall), g.Transforms.With(standing), g.Claims.With(Claim{Team: Red}))
-	g.avatar = g.Kind("avatar", g.Avatars.With(Avatar{}), g.Members.With(Member{Team: Red}), g.contacts.With(contact{}))
+	g.Kind("ball", g.balls.With(plainBall), g.transforms.With(standing), g.claims.With(Claim{Team: redTeam}))
+	g.avatar = g.Kind("avatar", g.avatars.With(Avatar{}), g.members.With(Member{Team: redTeam}), g.contacts.With(contact{}))
 	g.tally = g.Kind("tally", tickwire.Always)
 
-	g.Moves = tickwire.OnInput(g.Game, g.move)
-	g.TeamChanges = tickwire.Request(g.Game, tickwire.Anyone, g.changeTeam)
-	g.Splashes = tickwire.Event[Splash](g.Game, tickwire.Unreliable)
-	g.Balls.AllowProposals(tickwire.IfWithin(reach))
-	g.Balls.Validate(checkBall)
-	g.Transforms.AllowProposals(tickwire.IfWithin(reach))
-	g.Transforms.Validate(checkTransform)
+	g.moves = tickwire.OnInput(g.Game, g.move)
+	g.teamChanges = tickwire.Request(g.Game, tickwire.Anyone, g.changeTeam)
+	g.splashes = tickwire.Event[Splash](g.Game, tickwire.Unreliable)
+	g.balls.AllowProposals(tickwire.IfWithin(reach))
+	g.balls.Validate(checkBall)
+	g.transforms.AllowProposals(tickwire.IfWithin(reach))
+	g.transforms.Validate(checkTransform)
 
 	spotlight.Add(g.Game, geom.V2(0, -6))
 	g.declareLevel()

@@ -24,6 +24,8 @@ const maxReply = 1 << 20
 
 // Options adjusts [Connect].
 type Options struct {
+	_ [0]func() // rules out ==, so that any field can be added
+
 	// URL is the sidecar's. The default is localhost, at the port in AGONES_SDK_HTTP_PORT or else 9358.
 	URL string
 	// Logger hears when the sidecar cannot be reached. The default is [slog.Default].
@@ -85,8 +87,8 @@ func newSidecar(options Options) (*Sidecar, error) {
 	}, nil
 }
 
-// Address returns the host and port at which players reach the GameServer's first port, for [host.Options] PublicAddr.
-func (s *Sidecar) Address() string {
+// PublicAddr returns the host and port at which players reach the GameServer's first port, for [host.Options] PublicAddr.
+func (s *Sidecar) PublicAddr() string {
 	return net.JoinHostPort(s.placed.Address, strconv.Itoa(s.placed.Ports[0].Port))
 }
 

@@ -167,8 +167,8 @@ func TestAddress(t *testing.T) {
 	if s, err := newSidecar(Options{}); err != nil || s.url != strings.Replace(agones.options.URL, "127.0.0.1", "localhost", 1) {
 		t.Errorf("by default: %v, %v", s, err)
 	}
-	if s := agones.connect(t); s.Address() != "[2001:db8::1]:7654" || s.WebTransport() {
-		t.Errorf("with one port: %s, %v", s.Address(), s.WebTransport())
+	if s := agones.connect(t); s.PublicAddr() != "[2001:db8::1]:7654" || s.WebTransport() {
+		t.Errorf("with one port: %s, %v", s.PublicAddr(), s.WebTransport())
 	}
 	agones.with(func() { agones.ports += `,{"name":"webtransport","port":7655}` })
 	if !agones.connect(t).WebTransport() {

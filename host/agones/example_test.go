@@ -19,7 +19,7 @@ func Example() {
 		log.Panic(err)
 	}
 	server, err := host.Listen(tickwire.NewGame("arena", tickwire.Config{}), host.Options{
-		Addr: ":7777", PublicAddr: sidecar.Address(), NoWebTransport: !sidecar.WebTransport(),
+		Addr: ":7777", PublicAddr: sidecar.PublicAddr(), NoWebTransport: !sidecar.WebTransport(),
 	})
 	if err != nil {
 		log.Panic(err)

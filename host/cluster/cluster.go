@@ -22,11 +22,13 @@ import (
 
 // Options adjusts [Connect].
 type Options struct {
+	_ [0]func() // rules out ==, so that any field can be added
+
 	// URL is "nats://host:4222" or "tls://host:4222", with "user:password@" or "token@"
 	// before the host if need be. For a NATS cluster, list all its servers with commas between.
 	URL string
-	// Credentials names a .creds file.
-	Credentials string
+	// CredentialsFile names a .creds file.
+	CredentialsFile string
 	// CAFile holds, in PEM, the authorities to trust instead of the system's.
 	CAFile string
 	// CertFile and KeyFile hold this node's certificate, for a NATS server that asks for one.
@@ -51,7 +53,7 @@ func Connect(ctx context.Context, options Options) (*host.Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	return mesh.Wrap(n), nil
+	return mesh.Wrap[host.Cluster](n), nil
 }
 
 // target is how to reach NATS, and what to use there.
@@ -83,8 +85,8 @@ func (o Options) target() (*target, error) {
 	case (o.CertFile == "") != (o.KeyFile == ""):
 		return nil, errors.New("a certificate for NATS needs both its file and its key's")
 	}
-	if o.Credentials != "" {
-		to.options = append(to.options, nats.UserCredentials(o.Credentials))
+	if o.CredentialsFile != "" {
+		to.options = append(to.options, nats.UserCredentials(o.CredentialsFile))
 	}
 	if o.CAFile != "" {
 		to.options = append(to.options, nats.RootCAs(o.CAFile))

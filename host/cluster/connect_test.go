@@ -53,7 +53,7 @@ func TestBadOptions(t *testing.T) {
 	refused(t, Options{URL: url, Name: "a.b"}, `name is "a.b"`)
 	refused(t, Options{URL: url, Replicas: 6}, "give 1 to 5")
 	refused(t, Options{URL: url, CertFile: "cert"}, "needs both")
-	refused(t, Options{URL: url, Credentials: "missing.creds"}, "missing.creds")
+	refused(t, Options{URL: url, CredentialsFile: "missing.creds"}, "missing.creds")
 	refused(t, Options{URL: url, CAFile: "missing.pem"}, "missing.pem")
 }
 
@@ -110,8 +110,8 @@ func TestCredentialsFile(t *testing.T) {
 	must(t, errors.Join(accounts.Store(accountID, sign(claims, operator)), accounts.Store(systemID, sign(jwt.NewAccountClaims(systemID), operator))))
 	url := natsServer(t, &server.Options{JetStream: true, TrustedKeys: []string{operatorID}, AccountResolver: accounts, SystemAccount: systemID}).ClientURL()
 
-	works(t, Options{URL: url, Credentials: credentials(account)})
-	refused(t, Options{URL: url, Credentials: credentials(stranger)}, "credentials are wrong")
+	works(t, Options{URL: url, CredentialsFile: credentials(account)})
+	refused(t, Options{URL: url, CredentialsFile: credentials(stranger)}, "credentials are wrong")
 }
 
 // selfSigned returns the files of a certificate that is its own authority.

@@ -22,6 +22,8 @@ import (
 
 // EmbedOptions adjusts [Embed].
 type EmbedOptions struct {
+	_ [0]func() // rules out ==, so that any field can be added
+
 	// Addr is the host and port at which other nodes connect. Port 0 picks a free one.
 	// Without it there is no listener.
 	Addr string
@@ -124,7 +126,7 @@ func (e *Embedded) start(ctx context.Context, options EmbedOptions) error {
 	if err != nil {
 		return err
 	}
-	e.cluster, e.undo = mesh.Wrap(n), append(e.undo, n.Close)
+	e.cluster, e.undo = mesh.Wrap[host.Cluster](n), append(e.undo, n.Close)
 	return nil
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/tickwire/tickwire/games/plaza"
 	"github.com/tickwire/tickwire/host"
 	"github.com/tickwire/tickwire/host/store"
+	"github.com/tickwire/tickwire/internal/hosthook"
 )
 
 // The two processes talk in JSON over the server's standard input and output:
@@ -114,7 +115,7 @@ func startPlaza(s setup, onTick func(room int) func(time.Duration)) (*subject, e
 	game := plaza.New(s.Config)
 	options := host.Options{
 		Addr: "127.0.0.1:0", Logger: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError})),
-		Hosting: host.Hosting{NoMain: s.Rooms > 1, Main: host.RoomOptions{OnTick: onTick(0)}},
+		Hosting: host.Hosting{NoMain: s.Rooms > 1, Main: hosthook.Timed(host.RoomOptions{}, onTick(0))},
 	}
 	if s.Matches != nil {
 		options.Store, options.Hosting.Created = store.Memory(), &host.RoomOptions{Capacity: s.Matches.Capacity, Idle: s.Matches.Idle}
@@ -124,7 +125,7 @@ func startPlaza(s setup, onTick func(room int) func(time.Duration)) (*subject, e
 		return nil, err
 	}
 	for n := 0; n < s.Rooms && s.Rooms > 1; n++ {
-		room := host.RoomOptions{ID: s.roomOf(n), Capacity: s.Config.Players, Idle: time.Hour, OnTick: onTick(n)}
+		room := hosthook.Timed(host.RoomOptions{ID: s.roomOf(n), Capacity: s.Config.Players, Idle: time.Hour}, onTick(n))
 		if _, err := server.Open(context.Background(), room); err != nil {
 			return nil, errors.Join(err, server.Close())
 		}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/games/site"
-	"github.com/tickwire/tickwire/games/strike"
+	strike "github.com/tickwire/tickwire/games/strike/testdata/exposed"
 	"github.com/tickwire/tickwire/geom"
 	"github.com/tickwire/tickwire/host"
 )

@@ -50,7 +50,7 @@ func runNode(ctx context.Context, args []string) error {
 	game := newPasture(args[0])
 	game.OnRestore(func(w *tickwire.World) { fmt.Println("restored", w.Room().ID()) })
 	server, err := host.Listen(game.Game, host.Options{
-		Addr: "127.0.0.1:0", Node: args[0], Cluster: mesh.Wrap(reportingMesh{mesh.Of(joined)}),
+		Addr: "127.0.0.1:0", Node: args[0], Cluster: mesh.Wrap[host.Cluster](reportingMesh{mesh.Of(joined)}),
 		Hosting: host.Hosting{NoMain: true}, SaveEvery: time.Second / 2, NoWebTransport: true,
 	})
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/compat/rtype"
+	"github.com/tickwire/tickwire/internal/foreign/rtypehook"
 	"github.com/tickwire/tickwire/internal/foreign/trace"
 )
 
@@ -67,7 +68,7 @@ func readRType(v *visit, data []byte) reading {
 	for at := 0; at < len(data) && stop == nil; {
 		m, size, err := rtype.Decode(data[at:], from)
 		t.Open("message", 8*at)
-		for f := range rtype.Fields(data[at:], from) {
+		for f := range rtypehook.Fields(data[at:], from == rtype.FromServer) {
 			trace.Add(&t, f.Name, 8*(at+f.Offset), 8*(at+f.Offset+f.Size), f.Value)
 			t.Note(rtypeMeaning(f))
 		}
@@ -92,7 +93,7 @@ func readRType(v *visit, data []byte) reading {
 	return r
 }
 
-func rtypeMeaning(f rtype.Field) string {
+func rtypeMeaning(f rtypehook.Field) string {
 	n, _ := f.Value.(int32)
 	var words []string
 	switch f.Name {

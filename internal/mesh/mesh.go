@@ -44,14 +44,11 @@ type Member interface {
 	Hear(message []byte)
 }
 
-// Cluster is a Mesh that shows users none of its methods.
-type Cluster struct{ mesh Mesh }
+// Hidden is what a host.Cluster is made of: a Mesh that shows users none of its methods.
+type Hidden struct{ mesh Mesh }
 
-// Wrap hides a mesh.
-func Wrap(m Mesh) *Cluster { return &Cluster{m} }
+// Wrap hides a mesh in a host.Cluster.
+func Wrap[Cluster ~struct{ mesh Mesh }](m Mesh) *Cluster { return new(Cluster(Hidden{m})) }
 
 // Of undoes Wrap.
-func Of(c *Cluster) Mesh { return c.mesh }
-
-// Close leaves the cluster. A server does so when it closes.
-func (c *Cluster) Close() error { return c.mesh.Close() }
+func Of[Cluster ~struct{ mesh Mesh }](c *Cluster) Mesh { return Hidden(*c).mesh }

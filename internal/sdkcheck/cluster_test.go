@@ -27,7 +27,7 @@ func serveCluster(t *testing.T) []string {
 	network, ring := meshtest.New(), newRing()
 	listen := func(node *meshtest.Node) *host.Server {
 		server, err := host.Listen(ring, host.Options{
-			Addr: "127.0.0.1:0", Cluster: mesh.Wrap(node), Logger: slog.New(slog.DiscardHandler),
+			Addr: "127.0.0.1:0", Cluster: mesh.Wrap[host.Cluster](node), Logger: slog.New(slog.DiscardHandler),
 			Hosting: host.Hosting{Created: &host.RoomOptions{Capacity: 8, Spectators: 2}},
 		})
 		if err != nil {

@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/tickwire/tickwire/internal/schema"
-	"github.com/tickwire/tickwire/sdk/js"
+	"github.com/tickwire/tickwire/internal/sdkhook"
+	_ "github.com/tickwire/tickwire/sdk/js" // sets sdkhook.Source
 )
 
 // FileName is that of a game's types, beside its pages.
@@ -16,9 +17,9 @@ const FileName = "game.d.ts"
 func EditorFiles(s *schema.Schema) map[string][]byte {
 	files := map[string][]byte{FileName: []byte(Print(s)), ".tickwire/.gitignore": []byte("*\n")}
 	// What is embedded can always be read.
-	_ = fs.WalkDir(js.Source, "src", func(name string, entry fs.DirEntry, err error) error {
+	_ = fs.WalkDir(sdkhook.Source, "src", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			files[".tickwire"+strings.TrimPrefix(name, "src")], err = js.Source.ReadFile(name)
+			files[".tickwire"+strings.TrimPrefix(name, "src")], err = sdkhook.Source.ReadFile(name)
 		}
 		return err
 	})

@@ -1,9 +1,13 @@
-// Package js carries the source of the TypeScript client, for package web to bundle.
+// Package js carries the source of the TypeScript client, for package web to bundle. It has no Go API.
 package js
 
-import "embed"
+import (
+	"embed"
 
-// Source has the directory src, whose layout may change in any version.
-//
+	"github.com/tickwire/tickwire/internal/sdkhook"
+)
+
 //go:embed src
-var Source embed.FS
+var source embed.FS
+
+func init() { sdkhook.Source = source }

@@ -9,8 +9,8 @@ import (
 
 // Dial connects to a server from a socket of its own, which is freed when the Peer ends. The server
 // is told data. Callbacks may run before Dial returns, and ctx matters only until it does.
-func Dial(ctx context.Context, addr string, data uint32, config Config) (*Peer, error) {
-	resolved, err := config.resolve(false)
+func Dial(ctx context.Context, addr string, data uint32, options Options) (*Peer, error) {
+	resolved, err := options.resolve(false)
 	if err != nil {
 		return nil, err
 	}
@@ -22,7 +22,7 @@ func Dial(ctx context.Context, addr string, data uint32, config Config) (*Peer, 
 	if err != nil {
 		return nil, fmt.Errorf("enet: %w", err)
 	}
-	h, err := newHost(conn, config, resolved)
+	h, err := newHost(conn, options, resolved)
 	if err != nil {
 		return nil, err
 	}

@@ -18,9 +18,9 @@ import (
 
 func TestManyGoroutinesSendThroughLoss(t *testing.T) {
 	const senders, each = 4, 2000
-	s := listen(t, enet.Config{Timeout: patience, MaxQueue: 16 << 20, Received: echo(t)})
-	relay, echoes := newLossyRelay(t, s.Addr()), make(chan enet.Message, senders*each)
-	p := dial(t, relay.addr, 0, enet.Config{Timeout: patience, MaxQueue: 16 << 20, Received: collect(echoes)})
+	s := listen(t, enet.Options{Timeout: patience, MaxQueue: 16 << 20, OnMessage: echo(t)})
+	relay, echoes := newLossyRelay(t, addrOf(s)), make(chan enet.Message, senders*each)
+	p := dial(t, relay.addr, 0, enet.Options{Timeout: patience, MaxQueue: 16 << 20, OnMessage: collect(echoes)})
 	var sending sync.WaitGroup
 	defer sending.Wait()
 	for channel := range uint8(senders) {
@@ -38,14 +38,14 @@ func TestManyGoroutinesSendThroughLoss(t *testing.T) {
 		}
 		next[m.Channel]++
 	}
-	if stats := p.Stats(); stats.Resent == 0 || stats.RoundTrip <= 0 {
+	if stats := p.Stats(); stats.Resent == 0 || stats.RTT <= 0 {
 		t.Errorf("%+v", stats)
 	}
 	relay.checkLoss(t)
 }
 
 func TestIPv6(t *testing.T) {
-	s, err := enet.Listen("[::1]:0", enet.Config{Received: func(p *enet.Peer, _ enet.Message) {
+	s, err := enet.Listen("[::1]:0", enet.Options{OnMessage: func(p *enet.Peer, _ enet.Message) {
 		send(t, p, 0, enet.Reliable, []byte(p.Addr().Addr().String()))
 	}})
 	if err != nil {
@@ -53,7 +53,7 @@ func TestIPv6(t *testing.T) {
 	}
 	t.Cleanup(func() { _ = s.Close() })
 	answers := make(chan enet.Message, 1)
-	send(t, dial(t, s.Addr(), 0, enet.Config{Received: collect(answers)}), 0, enet.Reliable, nil)
+	send(t, dial(t, addrOf(s), 0, enet.Options{OnMessage: collect(answers)}), 0, enet.Reliable, nil)
 	if got := receive(t, answers); string(got.Data) != "::1" {
 		t.Errorf("the server saw %s", got.Data)
 	}
@@ -70,11 +70,11 @@ func TestEveryWayOfLeavingIsToldOnceToBothEnds(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			joined, ended := make(chan *enet.Peer, 1), make(chan error, 4)
-			config := enet.Config{Disconnected: func(_ *enet.Peer, err error) { ended <- err }}
-			serving := config
-			serving.Connected = func(p *enet.Peer) { joined <- p }
+			options := enet.Options{OnDisconnect: func(_ *enet.Peer, err error) { ended <- err }}
+			serving := options
+			serving.OnConnect = func(p *enet.Peer) { joined <- p }
 			s := listen(t, serving)
-			client := dial(t, s.Addr(), 0, config)
+			client := dial(t, addrOf(s), 0, options)
 			p := receive(t, joined)
 			c.leave(s, p)
 			receive(t, p.Done())
@@ -92,11 +92,11 @@ func TestEveryWayOfLeavingIsToldOnceToBothEnds(t *testing.T) {
 func TestAStuckClientTimesOutOrIsLeftBehind(t *testing.T) {
 	for timeout, want := range map[time.Duration]error{50 * time.Millisecond: enet.ErrTimeout, patience: nil} {
 		joined, stuck, release := make(chan *enet.Peer, 1), make(chan struct{}), make(chan struct{})
-		s := listen(t, enet.Config{Timeout: timeout, Connected: func(p *enet.Peer) {
+		s := listen(t, enet.Options{Timeout: timeout, OnConnect: func(p *enet.Peer) {
 			send(t, p, 0, enet.Reliable, nil)
 			joined <- p
 		}})
-		dial(t, s.Addr(), 0, enet.Config{Received: func(*enet.Peer, enet.Message) { close(stuck); <-release }})
+		dial(t, addrOf(s), 0, enet.Options{OnMessage: func(*enet.Peer, enet.Message) { close(stuck); <-release }})
 		p := receive(t, joined)
 		if receive(t, stuck); want == nil {
 			_ = s.Close()
@@ -109,22 +109,22 @@ func TestAStuckClientTimesOutOrIsLeftBehind(t *testing.T) {
 }
 
 func TestDialSaysWhyItFailed(t *testing.T) {
-	config := enet.Config{Disconnected: func(*enet.Peer, error) { t.Error("it was never connected") }}
-	refusing := listen(t, enet.Config{Accept: func(netip.AddrPort, uint32) (uint32, bool) { return 3, false }})
-	if _, err := enet.Dial(t.Context(), refusing.Addr().String(), 0, config); !leftWith(err, 3) || !strings.Contains(err.Error(), "refused") {
+	options := enet.Options{OnDisconnect: func(*enet.Peer, error) { t.Error("it was never connected") }}
+	refusing := listen(t, enet.Options{Accept: func(netip.AddrPort, uint32) (uint32, bool) { return 3, false }})
+	if _, err := enet.Dial(t.Context(), refusing.Addr(), 0, options); !leftWith(err, 3) || !strings.Contains(err.Error(), "refused") {
 		t.Errorf("refused: %v", err)
 	}
 	_, silent := bind(t)
 	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
 	defer cancel()
-	if _, err := enet.Dial(ctx, silent.String(), 0, config); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := enet.Dial(ctx, silent.String(), 0, options); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("out of time: %v", err)
 	}
-	if _, err := enet.Dial(t.Context(), "127.0.0.1", 0, config); err == nil || !strings.Contains(err.Error(), "missing port") {
+	if _, err := enet.Dial(t.Context(), "127.0.0.1", 0, options); err == nil || !strings.Contains(err.Error(), "missing port") {
 		t.Errorf("no port: %v", err)
 	}
-	config.Timeout = 20 * time.Millisecond
-	if _, err := enet.Dial(t.Context(), silent.String(), 0, config); !errors.Is(err, enet.ErrTimeout) {
+	options.Timeout = 20 * time.Millisecond
+	if _, err := enet.Dial(t.Context(), silent.String(), 0, options); !errors.Is(err, enet.ErrTimeout) {
 		t.Errorf("no answer: %v", err)
 	}
 }
@@ -135,22 +135,22 @@ func TestDialFailsAtOnceWhereNothingListens(t *testing.T) {
 	}
 	// A socket that is connected elsewhere keeps its port ours, but is closed to everyone else.
 	joined := make(chan *enet.Peer, 1)
-	dial(t, listen(t, enet.Config{Connected: func(p *enet.Peer) { joined <- p }}).Addr(), 0, enet.Config{})
-	if _, err := enet.Dial(t.Context(), receive(t, joined).Addr().String(), 0, enet.Config{}); !errors.Is(err, syscall.ECONNREFUSED) {
+	dial(t, addrOf(listen(t, enet.Options{OnConnect: func(p *enet.Peer) { joined <- p }})), 0, enet.Options{})
+	if _, err := enet.Dial(t.Context(), receive(t, joined).Addr().String(), 0, enet.Options{}); !errors.Is(err, syscall.ECONNREFUSED) {
 		t.Error(err)
 	}
 }
 
 func TestListenSaysWhyItFailed(t *testing.T) {
-	for want, config := range map[string]enet.Config{
+	for want, options := range map[string]enet.Options{
 		"Channels is 256": {Channels: 256}, "MaxQueue is -1": {MaxQueue: -1}, "Timeout is 1h": {Timeout: time.Hour},
 	} {
-		if _, err := enet.Listen("127.0.0.1:0", config); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := enet.Listen("127.0.0.1:0", options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 	_, taken := bind(t)
-	if _, err := enet.Listen(taken.String(), enet.Config{}); err == nil || !strings.Contains(err.Error(), taken.String()) {
+	if _, err := enet.Listen(taken.String(), enet.Options{}); err == nil || !strings.Contains(err.Error(), taken.String()) {
 		t.Errorf("on a taken port: %v", err)
 	}
 }
@@ -161,14 +161,14 @@ func BenchmarkRelay(b *testing.B) {
 	for _, count := range []int{1, 500} {
 		b.Run(fmt.Sprint(count, " clients"), func(b *testing.B) {
 			peers, clients, idle := make([]*enet.Peer, count), make([]*enet.Peer, count), make(chan int, count)
-			s := listen(b, enet.Config{
-				Connected: func(p *enet.Peer) { peers[p.Data()] = p; idle <- int(p.Data()) },
-				Received: func(p *enet.Peer, m enet.Message) {
+			s := listen(b, enet.Options{
+				OnConnect: func(p *enet.Peer) { peers[p.Data()] = p; idle <- int(p.Data()) },
+				OnMessage: func(p *enet.Peer, m enet.Message) {
 					send(b, peers[(int(p.Data())+1)%count], m.Channel, m.Mode, m.Data)
 				},
 			})
 			for i := range clients {
-				clients[i] = dial(b, s.Addr(), uint32(i), enet.Config{Received: func(*enet.Peer, enet.Message) { idle <- i }})
+				clients[i] = dial(b, addrOf(s), uint32(i), enet.Options{OnMessage: func(*enet.Peer, enet.Message) { idle <- i }})
 			}
 			for len(idle) < count {
 				runtime.Gosched()

@@ -10,8 +10,8 @@ import (
 )
 
 func Example() {
-	server, err := enet.Listen("127.0.0.1:0", enet.Config{
-		Received: func(p *enet.Peer, m enet.Message) {
+	server, err := enet.Listen("127.0.0.1:0", enet.Options{
+		OnMessage: func(p *enet.Peer, m enet.Message) {
 			if err := p.Send(m.Channel, m.Mode, bytes.ToUpper(m.Data)); err != nil {
 				p.Abort(0)
 			}
@@ -21,8 +21,8 @@ func Example() {
 		log.Fatal(err)
 	}
 
-	client, err := enet.Dial(context.Background(), server.Addr().String(), 0, enet.Config{
-		Received: func(p *enet.Peer, m enet.Message) {
+	client, err := enet.Dial(context.Background(), server.Addr(), 0, enet.Options{
+		OnMessage: func(p *enet.Peer, m enet.Message) {
 			fmt.Printf("%s\n", m.Data)
 			p.Close(0)
 		},

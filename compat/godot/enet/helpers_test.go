@@ -42,9 +42,9 @@ func receive[T any](t testing.TB, from <-chan T) (v T) {
 	return v
 }
 
-func listen(t testing.TB, config enet.Config) *enet.Server {
+func listen(t testing.TB, options enet.Options) *enet.Server {
 	t.Helper()
-	s, err := enet.Listen("127.0.0.1:0", config)
+	s, err := enet.Listen("127.0.0.1:0", options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,9 +52,9 @@ func listen(t testing.TB, config enet.Config) *enet.Server {
 	return s
 }
 
-func dial(t testing.TB, addr netip.AddrPort, data uint32, config enet.Config) *enet.Peer {
+func dial(t testing.TB, addr netip.AddrPort, data uint32, options enet.Options) *enet.Peer {
 	t.Helper()
-	p, err := enet.Dial(t.Context(), addr.String(), data, config)
+	p, err := enet.Dial(t.Context(), addr.String(), data, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -139,3 +139,5 @@ func (r *lossyRelay) checkLoss(t testing.TB) {
 		t.Error("that is too few")
 	}
 }
+
+func addrOf(s *enet.Server) netip.AddrPort { return netip.MustParseAddrPort(s.Addr()) }

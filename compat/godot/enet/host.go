@@ -31,9 +31,9 @@ type datagram struct {
 // back and sends what that gave rise to. A second sends what other goroutines queue, so that they
 // make no system call and a burst of theirs is packed.
 type host struct {
-	config Config
-	conn   *net.UDPConn
-	socket *socket
+	options Options
+	conn    *net.UDPConn
+	socket  *socket
 
 	mu       sync.Mutex
 	core     *core.Host
@@ -56,7 +56,7 @@ type host struct {
 
 const unarmed time.Duration = -1
 
-func newHost(conn *net.UDPConn, config Config, resolved core.Config) (*host, error) {
+func newHost(conn *net.UDPConn, options Options, resolved core.Config) (*host, error) {
 	batch, buffer := clientBatch, clientBuffer
 	if resolved.Listening {
 		batch, buffer = serverBatch, serverBuffer
@@ -66,7 +66,7 @@ func newHost(conn *net.UDPConn, config Config, resolved core.Config) (*host, err
 		buffer /= 2
 	}
 	h := &host{
-		config: config, conn: conn, core: core.NewHost(resolved), armed: unarmed,
+		options: options, conn: conn, core: core.NewHost(resolved), armed: unarmed,
 		buffers: make([][core.MTU]byte, batch), wake: make(chan struct{}, 1), stopped: make(chan struct{}),
 	}
 	var err error
@@ -138,11 +138,11 @@ func (h *host) step(batch []datagram) bool {
 }
 
 func (h *host) dispatch(e *core.Event) {
-	c := &h.config
+	c := &h.options
 	switch e.Kind {
 	case core.Received:
-		if c.Received != nil {
-			c.Received(e.Peer.Owner.(*Peer), Message{e.Channel, Mode(e.Mode), e.Data})
+		if c.OnMessage != nil {
+			c.OnMessage(e.Peer.Owner.(*Peer), Message{e.Channel, Mode(e.Mode), e.Data})
 		}
 	case core.Requested:
 		h.answer(e.Request)
@@ -151,23 +151,23 @@ func (h *host) dispatch(e *core.Event) {
 		if p == nil {
 			p = h.adopt(e.Peer)
 		}
-		if p.joined = true; c.Connected != nil {
-			c.Connected(p)
+		if p.joined = true; c.OnConnect != nil {
+			c.OnConnect(p)
 		}
 		if p == h.dialed {
 			close(h.joined)
 		}
 	case core.Ended:
-		p := e.Peer.Owner.(*Peer)
+		p, err := e.Peer.Owner.(*Peer), exported(e.Err)
 		h.mu.Lock()
-		p.err = e.Err
+		p.err = err
 		h.mu.Unlock()
-		if h.ended = append(h.ended, p); p.joined && c.Disconnected != nil {
-			c.Disconnected(p, e.Err)
+		if h.ended = append(h.ended, p); p.joined && c.OnDisconnect != nil {
+			c.OnDisconnect(p, err)
 		}
 	case core.Warned:
-		if w, ok := errors.AsType[*core.Warning](e.Err); ok && c.Warn != nil {
-			c.Warn(w.From, w.Err)
+		if w, ok := errors.AsType[*core.Warning](e.Err); ok && c.OnWarning != nil {
+			c.OnWarning(w.From, w.Err)
 		}
 	}
 }
@@ -180,8 +180,8 @@ func (h *host) adopt(peer *core.Peer) *Peer {
 
 func (h *host) answer(r *core.Request) {
 	refusal, ok := uint32(0), true
-	if h.config.Accept != nil {
-		refusal, ok = h.config.Accept(r.From, r.Offer.Data)
+	if h.options.Accept != nil {
+		refusal, ok = h.options.Accept(r.From, r.Offer.Data)
 	}
 	bits := random()
 	h.mu.Lock()

@@ -75,9 +75,9 @@ func portOf(addr netip.AddrPort) string { return fmt.Sprint(addr.Port()) }
 
 func (l libenet) clientThroughLoss(t *testing.T) {
 	count, ended := 0, make(chan error, 1)
-	s := listen(t, enet.Config{
+	s := listen(t, enet.Options{
 		Timeout: patience,
-		Received: func(p *enet.Peer, m enet.Message) {
+		OnMessage: func(p *enet.Peer, m enet.Message) {
 			if m.Channel != 1 || m.Mode != enet.Reliable || !bytes.Equal(m.Data, message(count)) || p.Data() != 1234 {
 				t.Errorf("message %d is damaged or out of order", count)
 				p.Abort(0)
@@ -85,10 +85,10 @@ func (l libenet) clientThroughLoss(t *testing.T) {
 			count++
 			send(t, p, m.Channel, m.Mode, m.Data)
 		},
-		Disconnected: func(_ *enet.Peer, err error) { ended <- err },
-		Warn:         func(_ netip.AddrPort, err error) { t.Error(err) },
+		OnDisconnect: func(_ *enet.Peer, err error) { ended <- err },
+		OnWarning:    func(_ netip.AddrPort, err error) { t.Error(err) },
 	})
-	relay := newLossyRelay(t, s.Addr())
+	relay := newLossyRelay(t, addrOf(s))
 	l.expect(t, fmt.Sprintln("echoed", exchanged), "client", portOf(relay.addr), fmt.Sprint(exchanged))
 	_ = s.Close() // in case every DISCONNECT was lost
 	if err := receive(t, ended); err != nil && !leftWith(err, 99) || count != exchanged {
@@ -100,7 +100,7 @@ func (l libenet) clientThroughLoss(t *testing.T) {
 func (l libenet) serverThroughLoss(t *testing.T) {
 	addr, _ := l.serve(t)
 	relay, echoes := newLossyRelay(t, addr), make(chan enet.Message, exchanged)
-	p := dial(t, relay.addr, 0, enet.Config{Timeout: patience, MaxQueue: 16 << 20, Received: collect(echoes)})
+	p := dial(t, relay.addr, 0, enet.Options{Timeout: patience, MaxQueue: 16 << 20, OnMessage: collect(echoes)})
 	for i := range exchanged {
 		send(t, p, 2, enet.Reliable, message(i))
 	}
@@ -115,12 +115,12 @@ func (l libenet) serverThroughLoss(t *testing.T) {
 func (l libenet) everyMode(t *testing.T) {
 	addr, output := l.serve(t)
 	echoes := make(chan enet.Message, 1)
-	p := dial(t, addr, 7, enet.Config{Timeout: patience, UnreliableFragments: true, Received: collect(echoes)})
-	for _, mode := range []enet.Mode{enet.Reliable, enet.Ordered, enet.Unsequenced} {
+	p := dial(t, addr, 7, enet.Options{Timeout: patience, UnreliableFragments: true, OnMessage: collect(echoes)})
+	for _, mode := range []enet.Mode{enet.Reliable, enet.Sequenced, enet.Unsequenced} {
 		for _, size := range []int{1, 1372, 1373, 5000} {
 			data, want := message(1000)[:size], mode
 			if mode == enet.Unsequenced && size > 1372 {
-				want = enet.Ordered
+				want = enet.Sequenced
 			}
 			send(t, p, 1, mode, data)
 			if m := receive(t, echoes); m.Mode != want || !bytes.Equal(m.Data, data) {
@@ -136,14 +136,14 @@ func (l libenet) everyMode(t *testing.T) {
 }
 
 func (l libenet) refusal(t *testing.T) {
-	s := listen(t, enet.Config{Accept: func(_ netip.AddrPort, data uint32) (uint32, bool) { return data + 1, false }})
-	l.expect(t, "refused 1235\n", "client", portOf(s.Addr()), "1")
+	s := listen(t, enet.Options{Accept: func(_ netip.AddrPort, data uint32) (uint32, bool) { return data + 1, false }})
+	l.expect(t, "refused 1235\n", "client", portOf(addrOf(s)), "1")
 }
 
 func (l libenet) rangeCoder(t *testing.T) {
 	warnings := make(chan error, 100)
-	s := listen(t, enet.Config{Warn: func(_ netip.AddrPort, err error) { warnings <- err }})
-	l.expect(t, "refused 0\n", "compressed", portOf(s.Addr()))
+	s := listen(t, enet.Options{OnWarning: func(_ netip.AddrPort, err error) { warnings <- err }})
+	l.expect(t, "refused 0\n", "compressed", portOf(addrOf(s)))
 	if err := receive(t, warnings); !errors.Is(err, enet.ErrCompressed) || !strings.Contains(err.Error(), "COMPRESS_NONE") {
 		t.Error(err)
 	}

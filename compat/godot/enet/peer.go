@@ -1,6 +1,8 @@
 package enet
 
 import (
+	"cmp"
+	"errors"
 	"net/netip"
 	"time"
 
@@ -14,9 +16,9 @@ type Mode uint8
 const (
 	// Reliable messages arrive once each, in the order of their channel.
 	Reliable = Mode(core.Reliable)
-	// Ordered messages may be lost, but never arrive after a later ordered or reliable one of their
+	// Sequenced messages may be lost, but never arrive after a later ordered or reliable one of their
 	// channel. When 65,535 have gone in a row, the next goes reliably.
-	Ordered = Mode(core.Ordered)
+	Sequenced = Mode(core.Ordered)
 	// Unsequenced messages may be lost or overtaken, but never arrive twice.
 	Unsequenced = Mode(core.Unsequenced)
 )
@@ -46,28 +48,41 @@ var (
 	ErrCompressed = core.ErrCompressed
 )
 
-// DisconnectError says that the other end left, or refused a Dial. Its field Data is the uint32 that
-// it gave.
-type DisconnectError = core.DisconnectError
+// DisconnectError says that the other end left, or refused a Dial.
+type DisconnectError struct {
+	// Data is what it gave.
+	Data uint32
+	text string
+}
+
+func (e *DisconnectError) Error() string { return cmp.Or(e.text, "enet: the peer disconnected") }
+
+// exported replaces the core's type of error with the one that users can name.
+func exported(err error) error {
+	if left, ok := errors.AsType[*core.DisconnectError](err); ok {
+		return &DisconnectError{Data: left.Data, text: err.Error()}
+	}
+	return err
+}
 
 // Stats is the figures of a connection.
 type Stats struct {
-	RoundTrip time.Duration // a moving mean; 0 until one has been measured
-	Jitter    time.Duration // the mean deviation from RoundTrip
-	Queued    int           // bytes unsent or unacknowledged, with 128 more for each message or piece
-	Resent    uint64        // how many times a reliable command was sent again
+	RTT    time.Duration // a moving mean; 0 until one has been measured
+	Jitter time.Duration // the mean deviation from RTT
+	Queued int           // bytes unsent or unacknowledged, with 128 more for each message or piece
+	Resent uint64        // how many times a reliable command was sent again
 }
 
 // Peer is the other end of a connection.
 type Peer struct {
-	// Value is the application's. Set it in Connected.
+	// Value is the application's. Set it in OnConnect.
 	Value any
 
 	host *host
 	core *core.Peer
 	done chan struct{}
 	err  error
-	// joined says that Connected was called. Only the socket's goroutine uses it.
+	// joined says that OnConnect was called. Only the socket's goroutine uses it.
 	joined bool
 }
 
@@ -96,7 +111,7 @@ func (p *Peer) fail(data uint32, err error) {
 	p.core.Fail(data, err)
 }
 
-// Done is closed when the connection has ended, Disconnected has returned and the last datagram has
+// Done is closed when the connection has ended, OnDisconnect has returned and the last datagram has
 // been sent.
 func (p *Peer) Done() <-chan struct{} { return p.done }
 

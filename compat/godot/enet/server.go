@@ -20,8 +20,8 @@ type Server struct {
 
 // Listen serves on a UDP address such as "127.0.0.1:7777". With no host, as in ":7777", it serves
 // on every interface.
-func Listen(addr string, config Config) (*Server, error) {
-	resolved, err := config.resolve(true)
+func Listen(addr string, options Options) (*Server, error) {
+	resolved, err := options.resolve(true)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func Listen(addr string, config Config) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("enet: %w", err)
 	}
-	h, err := newHost(conn, config, resolved)
+	h, err := newHost(conn, options, resolved)
 	if err != nil {
 		return nil, err
 	}
@@ -45,8 +45,8 @@ func Listen(addr string, config Config) (*Server, error) {
 	return &Server{h, unmap(conn.LocalAddr().(*net.UDPAddr).AddrPort())}, nil
 }
 
-// Addr is the address that the server listens on.
-func (s *Server) Addr() netip.AddrPort { return s.addr }
+// Addr is the host and port that the server listens on.
+func (s *Server) Addr() string { return s.addr.String() }
 
 // Close closes every peer, aborts those that take more than a second, and frees the socket. It
 // waits for the last callback, so it must not be called from one. It may be called again.

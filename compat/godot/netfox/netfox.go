@@ -20,6 +20,8 @@ import (
 
 // Options must agree with the Godot project's settings. The zero value is for the newest netfox, as it comes.
 type Options struct {
+	_ [0]func() // rules out ==, so that any field can be added
+
 	// TickRate is the project's netfox/time/tickrate. The default is 30.
 	TickRate int
 	// RequireTickRate disconnects a client that announces another. Otherwise that is only logged.

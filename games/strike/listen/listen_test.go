@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire"
-	"github.com/tickwire/tickwire/games/strike"
+	"github.com/tickwire/tickwire/games/strike/internal/rules"
 	"github.com/tickwire/tickwire/geom"
 	"github.com/tickwire/tickwire/netsim"
 )
@@ -92,7 +92,7 @@ func TestAHostAndANativeGuest(t *testing.T) {
 }
 
 func TestKeysAndTheMousePlay(t *testing.T) {
-	g := strike.New()
+	g := rules.New()
 	g.Settings.WarmUp = time.Second
 	network, err := netsim.New(g.Game, netsim.Options{})
 	if err != nil {

@@ -23,8 +23,8 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/games/site"
-	"github.com/tickwire/tickwire/games/strike"
-	"github.com/tickwire/tickwire/games/strike/bot"
+	"github.com/tickwire/tickwire/games/strike/internal/bot"
+	"github.com/tickwire/tickwire/games/strike/internal/rules"
 	"github.com/tickwire/tickwire/host"
 )
 
@@ -72,7 +72,7 @@ func start(o options, args []string, in, out *os.File) error {
 }
 
 func run(ctx context.Context, o options, t terminal) (err error) {
-	g := strike.New()
+	g := rules.New()
 	joining, cancel := context.WithTimeout(ctx, 15*time.Second)
 	defer cancel()
 	if o.join != "" {
@@ -86,7 +86,7 @@ func run(ctx context.Context, o options, t terminal) (err error) {
 	// A log line would tear the picture, so the last one shows beneath it.
 	log := &lastLine{}
 	hosting := host.Options{
-		Addr: o.addr, Hosting: host.Hosting{Fill: strike.MaxPlayers, Bot: bot.New(g, o.skill)},
+		Addr: o.addr, Hosting: host.Hosting{Fill: rules.MaxPlayers, Bot: bot.New(g, o.skill)},
 		Logger: slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelWarn})),
 	}
 	if !o.noPage {

@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"github.com/tickwire/tickwire"
-	"github.com/tickwire/tickwire/games/strike"
+	"github.com/tickwire/tickwire/games/strike/internal/rules"
 	"github.com/tickwire/tickwire/geom"
 )
 
@@ -48,16 +48,16 @@ func readKeys(ctx context.Context, from io.Reader, keys chan<- key) {
 }
 
 // forSale is the buy menu, by its keys from 1.
-var forSale = [...]strike.Item{strike.AK47, strike.M4A1, strike.AWP, strike.Kevlar, strike.DefuseKit, strike.Flashbang, strike.Smoke}
+var forSale = [...]rules.Item{rules.AK47, rules.M4A1, rules.AWP, rules.Kevlar, rules.DefuseKit, rules.Flashbang, rules.Smoke}
 
 // player is the person at the terminal. The host's client is no different from a guest's.
 type player struct {
-	g     *strike.Game
+	g     *rules.Game
 	c     *tickwire.Client
 	notes []string
 	log   *lastLine
 
-	in strike.Controls
+	in rules.Controls
 	// A terminal tells of no key's release, so a press lasts for some frames, which its repeats renew.
 	forward, right int
 	mouse          key
@@ -70,15 +70,15 @@ type player struct {
 	newsFor, hit, hurt int
 }
 
-func newPlayer(g *strike.Game, c *tickwire.Client, notes ...string) *player {
+func newPlayer(g *rules.Game, c *tickwire.Client, notes ...string) *player {
 	p := &player{g: g, c: c, notes: notes, log: &lastLine{}, round: 255}
-	g.Kills.OnClient(c, 0, func(m *tickwire.Message[strike.Kill]) {
+	g.Kills.OnClient(c, 0, func(m *tickwire.Message[rules.Kill]) {
 		killer, _ := g.Seats.Get(c.World(), m.Value.Killer)
 		victim, _ := g.Seats.Get(c.World(), m.Value.Victim)
 		p.tell(fmt.Sprintf("%s killed %s (%s)", killer.Name, victim.Name, m.Value.Item.Spec().Name))
 	})
-	g.Hurts.OnClient(c, 0, func(*tickwire.Message[strike.Hurt]) { p.hurt = 10 })
-	g.Shots.OnClient(c, func(act tickwire.Act[strike.Shot]) {
+	g.Hurts.OnClient(c, 0, func(*tickwire.Message[rules.Hurt]) { p.hurt = 10 })
+	g.Shots.OnClient(c, func(act tickwire.Act[rules.Shot]) {
 		if act.Stage == tickwire.Begun && act.Entity == c.Controlled() && act.Value.Hit {
 			p.hit = 10
 		}
@@ -142,13 +142,13 @@ func (p *player) turn(yaw, pitch float32) {
 	p.in.Yaw, p.in.Pitch = (p.in.Yaw + geom.Angle(yaw)).Wrap(), min(max(p.in.Pitch+geom.Angle(pitch), -1.5), 1.5)
 }
 
-func (p *player) buy(item strike.Item) {
+func (p *player) buy(item rules.Item) {
 	answered := func(_ struct{}, err error) {
 		if p.tell("Bought: " + item.Spec().Name); err != nil {
 			p.tell(err.Error())
 		}
 	}
-	if err := p.g.Buying.Send(p.c, tickwire.Entity{}, strike.Buy{Item: item}, answered); err != nil {
+	if err := p.g.Buying.Send(p.c, tickwire.Entity{}, rules.Buy{Item: item}, answered); err != nil {
 		p.tell(err.Error())
 	}
 }
@@ -157,16 +157,16 @@ func (p *player) buy(item strike.Item) {
 func (p *player) steer() {
 	m := p.g.Match.Get(p.c.World())
 	if body, ok := p.g.Bodies.Get(p.c.World(), p.c.Controlled()); ok && m.Round != p.round {
-		p.round, p.in = m.Round, strike.Controls{Yaw: geom.V2(-body.Pos.X, 0).Angle()}
+		p.round, p.in = m.Round, rules.Controls{Yaw: geom.V2(-body.Pos.X, 0).Angle()}
 	}
-	p.shopping = p.shopping && m.Phase != strike.Active
+	p.shopping = p.shopping && m.Phase != rules.Active
 	// A terminal cannot lock the pointer, so at its edge the turn goes on.
 	if x := p.mouse.x; x > 0 && (x <= 2 || x >= p.columns-1) {
 		p.turn(either[float32](x <= 2, -0.04, 0.04), 0)
 	}
 	p.in.Forward, p.in.Right = runDown(&p.forward), runDown(&p.right)
 	p.g.Controls.Set(p.c, p.in)
-	p.in = strike.Controls{Yaw: p.in.Yaw, Pitch: p.in.Pitch, Fire: p.in.Fire, Use: p.in.Use}
+	p.in = rules.Controls{Yaw: p.in.Yaw, Pitch: p.in.Pitch, Fire: p.in.Fire, Use: p.in.Use}
 	for _, timer := range []*int{&p.newsFor, &p.hit, &p.hurt} {
 		runDown(timer)
 	}

@@ -5,14 +5,14 @@ import (
 	"image"
 	"image/color"
 
-	"github.com/tickwire/tickwire/games/strike"
+	"github.com/tickwire/tickwire/games/strike/internal/rules"
 	"github.com/tickwire/tickwire/geom"
 )
 
 var (
 	materials = [...]geom.Vec3{
-		strike.Wall: {X: 205, Y: 180, Z: 135}, strike.Building: {X: 190, Y: 150, Z: 120},
-		strike.Crate: {X: 150, Y: 105, Z: 55}, strike.Container: {X: 70, Y: 125, Z: 105},
+		rules.Wall: {X: 205, Y: 180, Z: 135}, rules.Building: {X: 190, Y: 150, Z: 120},
+		rules.Crate: {X: 150, Y: 105, Z: 55}, rules.Container: {X: 70, Y: 125, Z: 105},
 	}
 	sideNames = [...]string{"Nobody", "Terrorists", "Counter-terrorists", ""}
 	white     = geom.V3(255, 255, 255)
@@ -53,19 +53,19 @@ func (p *player) frame(columns, rows int) (picture *image.RGBA, above, below []s
 	return picture, above, below
 }
 
-func (p *player) things(eyes strike.Body) (all []thing) {
+func (p *player) things(eyes rules.Body) (all []thing) {
 	add := func(shape geom.Shape, at, colour geom.Vec3) {
 		all = append(all, thing{geom.Solid{Shape: shape, At: at}, colour, false})
 	}
-	for _, b := range strike.ReadManual().Blocks {
+	for _, b := range rules.ReadManual().Blocks {
 		add(geom.Box(b.Max.Sub(b.Min)), b.Min.Lerp(b.Max, 0.5), materials[b.Material])
 		all[len(all)-1].walled = true
 	}
 	view := p.c.View()
 	for _, b := range p.g.Bodies.AllAt(view) {
 		if !b.Dead && b.Seat != eyes.Seat && b.Pos.Dist(eyes.Pos) > 0.7 {
-			add(geom.Capsule(2, 0.5), b.Pos, either(b.Side == strike.Terrorists, geom.V3(240, 95, 30), geom.V3(50, 110, 255)))
-			add(geom.Sphere(0.25), b.Eye().Add(strike.Aim(b.Yaw, b.Pitch).Scale(0.33)), geom.V3(35, 35, 35))
+			add(geom.Capsule(2, 0.5), b.Pos, either(b.Side == rules.Terrorists, geom.V3(240, 95, 30), geom.V3(50, 110, 255)))
+			add(geom.Sphere(0.25), b.Eye().Add(rules.Aim(b.Yaw, b.Pitch).Scale(0.33)), geom.V3(35, 35, 35))
 		}
 	}
 	for _, grenade := range p.g.Grenades.AllAt(view) {
@@ -81,9 +81,9 @@ func (p *player) things(eyes strike.Body) (all []thing) {
 }
 
 // paint casts a ray for each pixel, across 90 degrees.
-func paint(picture *image.RGBA, eyes strike.Body, things []thing, tint geom.Vec3, share float32) {
+func paint(picture *image.RGBA, eyes rules.Body, things []thing, tint geom.Vec3, share float32) {
 	const far = 64
-	eye, ahead, right := eyes.Eye(), strike.Aim(eyes.Yaw, eyes.Pitch), strike.Aim(eyes.Yaw+1.5708, 0)
+	eye, ahead, right := eyes.Eye(), rules.Aim(eyes.Yaw, eyes.Pitch), rules.Aim(eyes.Yaw+1.5708, 0)
 	up, size, sun := right.Cross(ahead), picture.Rect.Max, geom.V3(0.5, 0.8, 0.2)
 	var column []thing
 	for x := range size.X {
@@ -121,7 +121,7 @@ func pattern(at geom.Vec3, t thing) float32 {
 
 func floorAt(at geom.Vec3) geom.Vec3 {
 	colour := geom.V3(110, 105, 95)
-	for _, site := range strike.ReadManual().Sites {
+	for _, site := range rules.ReadManual().Sites {
 		if site.Min.X < at.X && at.X < site.Max.X && site.Min.Z < at.Z && at.Z < site.Max.Z {
 			colour = geom.V3(150, 85, 75)
 		}
@@ -134,17 +134,17 @@ func pixel(c geom.Vec3) color.RGBA {
 	return color.RGBA{level(c.X), level(c.Y), level(c.Z), 255}
 }
 
-func (p *player) text(body strike.Body, seat strike.Seat) (above, below []string) {
+func (p *player) text(body rules.Body, seat rules.Seat) (above, below []string) {
 	m, now, rate := p.g.Match.Get(p.c.World()), int64(p.c.Clock().Predicted), int64(p.g.TickRate())
 	gear, _ := p.g.Gears.Get(p.c.World(), p.c.Controlled())
 	slot, left, state := gear.Slots[gear.Drawn%4], max(m.Ends-now, 0)/rate, ""
 	switch {
-	case m.Phase == strike.WarmUp:
+	case m.Phase == rules.WarmUp:
 		state, above = "Warm-up", append(above, p.notes...)
-	case m.Phase == strike.Freeze:
+	case m.Phase == rules.Freeze:
 		state, above = "B buys", append(above, p.notes...)
-	case m.Phase != strike.Active:
-		state = sideNames[m.Winner%4] + " won the " + either(m.Phase == strike.MatchEnd, "match", "round")
+	case m.Phase != rules.Active:
+		state = sideNames[m.Winner%4] + " won the " + either(m.Phase == rules.MatchEnd, "match", "round")
 	case body.Dead:
 		state = "Dead"
 	case body.Working:
@@ -167,7 +167,7 @@ func (p *player) text(body strike.Body, seat strike.Seat) (above, below []string
 	ammo := either(body.Reloading, "reloading", fmt.Sprintf("%d/%d", slot.Loaded, slot.Reserve))
 	const help = "WASD X:stop Mouse/arrows Click/F:fire Space R:reload 1-4 B:buy E:use Ctrl-C:quit"
 	return above, []string{
-		fmt.Sprintf("%s  HP %d+%d  $%d  %s %s  T %d:%d CT  %d:%02d  %s", either(body.Side == strike.Terrorists, "T", "CT"), seat.Health, seat.Armour,
+		fmt.Sprintf("%s  HP %d+%d  $%d  %s %s  T %d:%d CT  %d:%02d  %s", either(body.Side == rules.Terrorists, "T", "CT"), seat.Health, seat.Armour,
 			seat.Money, slot.Item.Spec().Name, either(slot.Item.Spec().Magazine > 0, ammo, ""), m.Wins[0], m.Wins[1], left/60, left%60, state),
 		either(p.newsFor > 0, p.news, p.log.or(help)),
 	}

@@ -5,7 +5,7 @@ package main
 
 import (
 	"github.com/tickwire/tickwire/bridge"
-	"github.com/tickwire/tickwire/games/strike"
+	"github.com/tickwire/tickwire/games/strike/internal/rules"
 )
 
-func main() { bridge.Run(strike.New().Game) }
+func main() { bridge.Run(rules.New().Game) }

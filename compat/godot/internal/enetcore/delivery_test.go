@@ -138,7 +138,7 @@ func TestEveryCounterGoesRightRound(t *testing.T) {
 	if !slices.Equal(promoted, []uint32{math.MaxUint16}) {
 		t.Errorf("the ordered messages that went reliably are %v", promoted)
 	}
-	if s := n.client.peer.Stats(); s.RoundTrip < 10*ms || s.RoundTrip > 16*ms || s.Jitter <= 0 || s.Jitter > 3*ms {
+	if s := n.client.peer.Stats(); s.RTT < 10*ms || s.RTT > 16*ms || s.Jitter <= 0 || s.Jitter > 3*ms {
 		t.Errorf("%+v, on a round trip of 10 to 16 ms", s)
 	}
 }

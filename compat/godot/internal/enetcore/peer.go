@@ -55,9 +55,9 @@ type channel struct {
 
 // Stats has the meanings that package enet gives.
 type Stats struct {
-	RoundTrip, Jitter time.Duration
-	Queued            int
-	Resent            uint64
+	RTT, Jitter time.Duration
+	Queued      int
+	Resent      uint64
 }
 
 // Stats returns the figures as they stand.

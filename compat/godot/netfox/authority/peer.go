@@ -218,7 +218,7 @@ func (p *peer) own(path string, mine bool) {
 
 func (p *peer) roundTrip() float64 {
 	info, _ := p.gateway.godot.Peer(p.id)
-	return info.RoundTrip.Seconds()
+	return info.RTT.Seconds()
 }
 
 func (p *peer) warn(what string, why error) {
