@@ -91,7 +91,8 @@ func Run(ctx context.Context, in io.Reader, out io.Writer, options Options) (Sum
 	d.out.begin(options.Protocol)
 	err := d.read(bufio.NewReaderSize(flushing{in, d.out.to}, 64<<10))
 	d.endStreams()
-	d.summary.Unfinished, d.summary.Forgotten = d.memory.unfinished(), d.memory.forgotten
+	d.summary.Unfinished += d.memory.unfinished()
+	d.summary.Forgotten = d.memory.forgotten
 	if err == nil && d.summary.Packets == 0 {
 		err = d.unknownLink
 	}
@@ -133,7 +134,7 @@ func (d *dissector) read(in *bufio.Reader) error {
 	if bytes.HasPrefix(start, []byte{0x1f, 0x8b}) {
 		unzipped, badZip := gzip.NewReader(in)
 		if badZip != nil {
-			return badZip
+			return fmt.Errorf("it starts as gzip does, and cannot be unzipped: %w", badZip)
 		}
 		in = bufio.NewReaderSize(unzipped, 64<<10)
 		start, err = in.Peek(4)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+	"time"
 
 	"github.com/tickwire/tickwire/internal/dissect/capture"
 )
@@ -14,6 +15,8 @@ const (
 	// maxFragments is twice what the largest datagram takes on the smallest usual link.
 	maxFragments = 256
 	maxDatagram  = 1 << 16
+	// fragmentLife is as long as systems wait for the rest. An id comes round again, and must not meet old fragments.
+	fragmentLife = time.Minute
 )
 
 // frame reads one of a capture. Its sender is as told, unless its conversation says otherwise.
@@ -21,7 +24,7 @@ func (d *dissector) frame(at origin, frame capture.Frame, told side) {
 	ip, err := frame.IP()
 	fragments := 0
 	if err == nil && ip.Fragment() {
-		if fragments = d.defragment(&ip); fragments == 0 {
+		if fragments = d.defragment(&ip, at.time); fragments == 0 {
 			return
 		}
 	}
@@ -58,7 +61,9 @@ func (v *visit) datagram(s capture.Segment, told side) {
 		return from
 	})
 	v.packet.reading = v.protocol.datagram(v, s.Payload)
-	if s.Missing > 0 {
+	if s.Overstated {
+		v.packet.fail(faultAt(8*len(s.Payload), "the UDP header claims %d bytes more than its IP packet has", s.Missing))
+	} else if s.Missing > 0 {
 		v.note("the capture kept %d of its %d bytes; raise the snap length", len(s.Payload), len(s.Payload)+s.Missing)
 		v.packet.fail(faultAt(8*len(s.Payload), "the rest was not captured"))
 	}
@@ -92,7 +97,7 @@ type fragmentKey struct {
 }
 
 // defragment keeps a fragment. With the last that a packet lacked, it makes ip that packet, and says of how many.
-func (d *dissector) defragment(ip *capture.IP) (fragments int) {
+func (d *dissector) defragment(ip *capture.IP, now time.Time) (fragments int) {
 	key := fragmentKey{ip.Source, ip.Destination, ip.Protocol, ip.ID}
 	if ip.Missing > 0 { // it can never be whole, but its start can be shown
 		if ip.Offset > 0 {
@@ -102,6 +107,13 @@ func (d *dissector) defragment(ip *capture.IP) (fragments int) {
 		return 1
 	}
 	p := state[pieces](d.memory, key, 0)
+	if len(p.at) > 0 && now.Sub(p.began).Abs() > fragmentLife {
+		*p = pieces{}
+		d.summary.Unfinished++
+	}
+	if len(p.at) == 0 {
+		p.began = now
+	}
 	if p.add(ip.Offset, ip.Payload); !ip.More {
 		p.total = ip.Offset + len(ip.Payload)
 	}

@@ -37,6 +37,35 @@ func TestIPFragmentsAreJoinedInAnyOrder(t *testing.T) {
 	}
 }
 
+func TestAnIPv6HeaderMayLieInsideTheFragments(t *testing.T) {
+	c := newTap()
+	c.client, c.server = netip.MustParseAddrPort("[2001:db8::2]:40000"), netip.MustParseAddrPort("[2001:db8::1]:50000")
+	whole := append(unhex("11 00 0104 00000000"), c.datagram(client, login("en"))...)
+	c.ip(client, layers.IPProtocolIPv6Destination, whole[:16], 0, true)
+	c.ip(client, layers.IPProtocolIPv6Destination, whole[16:], 16, false)
+	run(t, ryzom, c.Bytes()).want(t, "client LOGIN")
+}
+
+func TestAnOldFragmentIsNoPartOfANewPacket(t *testing.T) {
+	c := newTap()
+	c.ip(client, layers.IPProtocolUDP, c.datagram(client, login("de"))[16:], 16, false)
+	c.frames += 61_000 // each is a millisecond
+	whole := c.datagram(client, login("en"))
+	c.ip(client, layers.IPProtocolUDP, whole[:16], 0, true)
+	c.ip(client, layers.IPProtocolUDP, whole[16:], 16, false)
+	if r := run(t, ryzom, c.Bytes()); len(r.Packets) != 1 || r.Packets[0].values("language") != "en" || r.Summary.Unfinished != 1 {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestAWrongUDPLengthIsNotBlamedOnTheCapture(t *testing.T) {
+	c := newTap()
+	datagram := c.datagram(server, unhex(probe))
+	datagram[5] += 3
+	c.ip(server, layers.IPProtocolUDP, datagram, 0, false)
+	run(t, ryzom, c.Bytes()).want(t, "server PROBE ! 80: the UDP header claims 3 bytes more than its IP packet has")
+}
+
 func TestASnappedPacketShowsWhatWasKept(t *testing.T) {
 	c := newTap()
 	c.snap = 42 + 9

@@ -5,6 +5,7 @@ import (
 	"container/list"
 	"hash/maphash"
 	"iter"
+	"time"
 )
 
 const (
@@ -98,6 +99,7 @@ type pieces struct {
 	size int
 	// count and total are what the message claims, as far as that is known.
 	count, total int
+	began        time.Time // for IP's fragments
 }
 
 // pieceCost is what a piece takes, besides its bytes.

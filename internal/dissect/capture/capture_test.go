@@ -114,15 +114,17 @@ func TestFormats(t *testing.T) {
 
 func badFiles() map[string][]byte {
 	return map[string][]byte{
-		"claims 4294967295 bytes": append(pcap(pcapgo.NewWriter)[:24], bytes.Repeat([]byte{255}, 16)...),
-		"cut short":               pcap(pcapgo.NewWriter)[:24+16],
-		"no block is 0 bytes":     slices.Concat(section, make([]byte, 12)),
-		"claims 1073741824 bytes": slices.Concat(section, bigEndian(blockPacket, 1<<30, 0)),
-		"two lengths differ":      slices.Concat(section, ethernet[:len(ethernet)-1], []byte{0}),
-		"interface 1 was not":     slices.Concat(section, ethernet, block(blockPacket, 1, 0, 0, 0, 0)),
-		"too short":               slices.Concat(section, ethernet, block(blockPacket, 0, 0, 0, 1<<30, 0)),
-		"finer than":              slices.Concat(section, block(blockInterface, 0, 0, optionResolution<<16|1, 64<<24)),
-		"no byte order":           block(blockSection, 0),
+		"claims 4294967295 bytes":  append(pcap(pcapgo.NewWriter)[:24], bytes.Repeat([]byte{255}, 16)...),
+		"cut short":                pcap(pcapgo.NewWriter)[:24+16],
+		"no block is 0 bytes":      slices.Concat(section, make([]byte, 12)),
+		"claims 1073741824 bytes":  slices.Concat(section, bigEndian(blockPacket, 1<<30, 0)),
+		"two lengths differ":       slices.Concat(section, ethernet[:len(ethernet)-1], []byte{0}),
+		"interface 1 was not":      slices.Concat(section, ethernet, block(blockPacket, 1, 0, 0, 0, 0)),
+		"too short":                slices.Concat(section, ethernet, block(blockPacket, 0, 0, 0, 1<<30, 0)),
+		"finer than":               slices.Concat(section, block(blockInterface, 0, 0, optionResolution<<16|1, 64<<24)),
+		"version 2 of pcapng":      block(blockSection, byteOrderMagic, 2<<16, int64(-1)),
+		"byte 28: the block's two": slices.Concat(section, bigEndian(5, 12+len(ethernet), 12), ethernet),
+		"no byte order":            block(blockSection, 0),
 	}
 }
 

@@ -1,6 +1,9 @@
 package capture
 
-import "net/netip"
+import (
+	"net/netip"
+	"slices"
+)
 
 const (
 	protocolTCP, protocolUDP = 6, 17
@@ -22,6 +25,7 @@ type IP struct {
 	Offset int
 	More   bool
 
+	fits  bool // it has a length, and the frame holds that much
 	fills bool // its length is exactly the frame's
 }
 
@@ -43,10 +47,16 @@ func (f Frame) IP() (ip IP, err error) {
 	default:
 		return ip, ErrOther
 	}
-	if err == nil && ip.Protocol != protocolTCP && ip.Protocol != protocolUDP {
+	if err == nil && !ip.hasSegment() && (!ip.Fragment() || !ip.hasExtension()) {
 		err = ErrOther
 	}
 	return ip, err
+}
+
+func (ip IP) hasSegment() bool { return ip.Protocol == protocolTCP || ip.Protocol == protocolUDP }
+
+func (ip IP) hasExtension() bool {
+	return ip.Source.Is6() && slices.Contains([]uint8{hopByHop, routing, fragment, authentication, destination}, ip.Protocol)
 }
 
 // trim leaves out a link's padding. A length of zero is that of a packet which the card was to cut up.
@@ -54,7 +64,7 @@ func (ip *IP) trim(data []byte, length int) []byte {
 	if length == 0 {
 		return data
 	}
-	ip.fills, ip.Missing = length == len(data), max(length-len(data), 0)
+	ip.fits, ip.fills, ip.Missing = length <= len(data), length == len(data), max(length-len(data), 0)
 	return data[:length-ip.Missing]
 }
 
@@ -75,11 +85,13 @@ func (ip *IP) version6(data []byte) error {
 	}
 	ip.Source, ip.Destination = netip.AddrFrom16([16]byte(data[8:])), netip.AddrFrom16([16]byte(data[24:]))
 	ip.Protocol, ip.Payload = data[6], ip.trim(data[40:], int(be.Uint16(data[4:])))
-	for !ip.Fragment() {
+	return ip.extensions()
+}
+
+// extensions passes over IPv6's headers, as far as a fragment's own.
+func (ip *IP) extensions() error {
+	for !ip.Fragment() && ip.hasExtension() {
 		kind, header, size := ip.Protocol, ip.Payload, 8
-		if kind != hopByHop && kind != routing && kind != fragment && kind != authentication && kind != destination {
-			break
-		}
 		if len(header) < size {
 			return ErrHeader
 		}
@@ -112,6 +124,8 @@ type Segment struct {
 	Source, Destination netip.AddrPort
 	Payload             []byte
 	Missing             int
+	// Overstated is set if it is UDP's length, and not the capture, that makes bytes missing.
+	Overstated bool
 
 	TCP      bool
 	Seq, Ack uint32
@@ -120,6 +134,13 @@ type Segment struct {
 
 // Segment reads a packet that is whole, or has been joined.
 func (ip IP) Segment() (Segment, error) {
+	ip.Offset, ip.More = 0, false
+	if err := ip.extensions(); err != nil { // those that were inside the fragments
+		return Segment{}, err
+	}
+	if !ip.hasSegment() || ip.Fragment() {
+		return Segment{}, ErrOther
+	}
 	data := ip.Payload
 	s := Segment{TCP: ip.Protocol == protocolTCP, Missing: ip.Missing}
 	if len(data) < 8 || s.TCP && len(data) < 20 {
@@ -129,6 +150,7 @@ func (ip IP) Segment() (Segment, error) {
 	if !s.TCP {
 		if length := int(be.Uint16(data[4:])); length >= 8 {
 			s.Missing = max(length-len(data), 0)
+			s.Overstated = s.Missing > 0 && ip.fits
 			data = data[:length-s.Missing]
 		}
 		s.Payload = data[8:]

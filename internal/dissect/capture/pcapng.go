@@ -26,7 +26,10 @@ const (
 	maxInterfaces = 4096
 )
 
-var errShortBlock = errors.New("the block is too short for what it holds")
+var (
+	errShortBlock = errors.New("the block is too short for what it holds")
+	errLengths    = errors.New("the block's two lengths differ")
+)
 
 // device is a captured interface.
 type device struct {
@@ -49,8 +52,8 @@ func (r *Reader) block() (frame Frame, found bool, err error) {
 		return frame, false, err
 	}
 	if be.Uint32(head) == blockSection {
-		if r.order, r.interfaces = orderOf(head[8:], byteOrderMagic), nil; r.order == nil {
-			return frame, false, errors.New("the section has no byte order")
+		if head, err = r.section(); err != nil {
+			return frame, false, err
 		}
 	}
 	kind, size := r.order.Uint32(head), r.order.Uint32(head[4:])
@@ -58,16 +61,14 @@ func (r *Reader) block() (frame Frame, found bool, err error) {
 		return frame, false, fmt.Errorf("no block is %d bytes long", size)
 	}
 	if kind != blockInterface && kind != blockOldPacket && kind != blockSimple && kind != blockPacket {
-		n, err := io.CopyN(io.Discard, r.in, int64(size))
-		r.at += n
-		return frame, false, err
+		return frame, false, r.skipBlock(size)
 	}
 	whole, err := r.read(size)
 	if err != nil {
 		return frame, false, err
 	}
 	if r.order.Uint32(whole[size-4:]) != size {
-		return frame, false, errors.New("the block's two lengths differ")
+		return frame, false, errLengths
 	}
 	body := whole[8 : size-4]
 	if kind == blockInterface {
@@ -75,6 +76,33 @@ func (r *Reader) block() (frame Frame, found bool, err error) {
 	}
 	frame, err = r.packet(kind, body)
 	return frame, true, err
+}
+
+// section starts one, and returns the head of its block, which is still to be read.
+func (r *Reader) section() (head []byte, err error) {
+	if head, err = r.in.Peek(16); err != nil {
+		return nil, err
+	}
+	if r.order, r.interfaces = orderOf(head[8:], byteOrderMagic), nil; r.order == nil {
+		return nil, errors.New("the section has no byte order")
+	}
+	if major := r.order.Uint16(head[12:]); major != 1 {
+		return nil, fmt.Errorf("it is version %d of pcapng, and only 1 is read", major)
+	}
+	return head, nil
+}
+
+// skipBlock checks the second length, since a damaged first one would pass over packets.
+func (r *Reader) skipBlock(size uint32) error {
+	n, err := io.CopyN(io.Discard, r.in, int64(size-4))
+	if r.at += n; err != nil {
+		return err
+	}
+	again, err := r.read(4)
+	if err == nil && r.order.Uint32(again) != size {
+		return errLengths
+	}
+	return err
 }
 
 func (r *Reader) addInterface(body []byte) error {
