@@ -40,16 +40,37 @@ func readGodot(v *visit, data []byte) reading {
 	case "packet":
 		return v.godotMessage(data, carrier{bare: true})
 	case "variant":
-		return readValues(data, "value", 1, v.Godot == "3", false).reading
+		r, version := v.loneVariant(data)
+		if v.Godot == "" && version == "3" {
+			v.note("it reads only as a Variant of Godot 3")
+		}
+		return r
 	}
 	return readENet(v, data)
 }
 
-// likelyLayer takes hex for ENet, unless it is not that, and reads further as a packet.
+// loneVariant reads one as Godot 4's, unless it is known to be 3's, or is whole only as that.
+func (v *visit) loneVariant(data []byte) (r reading, version string) {
+	r = readValues(data, "value", 1, v.Godot == "3", false).reading
+	if v.Godot == "" && r.doubt() != clean {
+		if old := readValues(data, "value", 1, true, false).reading; old.doubt() == clean {
+			return old, "3"
+		}
+	}
+	return r, cmp.Or(v.Godot, "4")
+}
+
+// likelyLayer takes hex for ENet, unless it is not that, and is exactly one Variant or reads further as a packet.
 func (v *visit) likelyLayer(data []byte) string {
 	asENet, _ := traceENet(data)
 	if asENet.fault == nil {
 		return "enet"
+	}
+	if len(data) >= 4 && data[1] == 0 && data[3] == 0 { // bits that a decoder ignores, and no encoder sets
+		if r, _ := v.loneVariant(data); r.doubt() == clean {
+			v.note("this is no ENet datagram, so it is read as a Variant")
+			return "variant"
+		}
 	}
 	asPacket := v.trial(unknown).godotMessage(data, carrier{bare: true})
 	if startsWithCommand(data) || asPacket.fault != nil && asPacket.fault.bit <= asENet.fault.bit {
@@ -104,7 +125,7 @@ func (v *visit) likelyVersion(data []byte, on carrier, clientID int32) (version 
 
 func godotFault(err error) *fault {
 	if bad, ok := errors.AsType[*godotwire.Error](err); ok {
-		return faultAt(8*bad.Offset, "the %s %s", bad.Field, bad.Cause)
+		return faultAt(8*bad.Offset, "the field %q %s", bad.Field, bad.Cause)
 	}
 	return nil
 }

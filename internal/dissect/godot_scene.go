@@ -3,6 +3,7 @@ package dissect
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/tickwire/tickwire/internal/foreign/godotwire"
 	"github.com/tickwire/tickwire/internal/foreign/trace"
@@ -74,6 +75,16 @@ func (s scene) message(data []byte, on carrier) reading {
 // node is what a SIMPLIFY_PATH said.
 type node struct{ path, checksum string }
 
+// maxPath is how much of a path is shown for its id. Thousands of calls in one packet may each name it in a byte.
+const maxPath = 256
+
+func brief(path string) string {
+	if len(path) <= maxPath {
+		return path
+	}
+	return strings.ToValidUTF8(path[:maxPath], "") + "..."
+}
+
 func (s scene) read(data []byte) reading {
 	var t trace.Trace
 	p, err := godotwire.Codec{Godot3: s.godot3, Trace: &t}.Decode(data)
@@ -88,9 +99,9 @@ func (s scene) read(data []byte) reading {
 	case godotwire.Call, godotwire.Set:
 		s.call(&r, &p)
 	case godotwire.SimplifyPath:
-		n := node{p.Path, p.Checksum}
-		s.memory.keep(s.senders("path", uint64(p.Node)), n, len(p.Path)+len(p.Checksum))
-		s.memory.keep(s.named(p.Path), n, len(p.Path)+len(p.Checksum))
+		n := node{brief(p.Path), p.Checksum}
+		s.memory.keep(s.senders("path", uint64(p.Node)), n, len(n.path)+len(n.checksum))
+		s.memory.keep(s.named(p.Path), n, len(p.Path)+len(n.path)+len(n.checksum))
 		r.name("SIMPLIFY_PATH " + p.Path)
 	case godotwire.ConfirmPath:
 		n, _ := recall[node](s.memory, s.receivers("path", uint64(p.Node)))

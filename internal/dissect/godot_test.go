@@ -2,6 +2,7 @@ package dissect
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/tickwire/tickwire/compat/godot/variant"
@@ -132,5 +133,30 @@ func TestSpawnsAndSyncs(t *testing.T) {
 	r := run(t, Options{Protocol: "godot", Layer: "packet"}, fmt.Sprintf("%x\n\n06 0100 07000000 02000000 0209 08000000 01000000 01", encoded(spawn)))
 	if r.want(t, "SPAWN", "SYNC"); r.Packets[0].values("value")+r.Packets[1].values("value") != "5 compact int, true compact bool9 compact int, false compact bool" {
 		t.Errorf("%+v", r)
+	}
+}
+
+func TestALongPathIsNotRepeatedForEachUse(t *testing.T) {
+	c, path := newTap(), "/"+strings.Repeat("é", 5000)
+	c.enetConnect(77)
+	c.udp(client, enet(reliable(1, simplify(1, path)), reliable(2, raw(9, foxwire.AppendIdentity(nil, foxwire.Ref{ID: 1, Path: path})))))
+	c.udp(client, enet(reliable(3, rpc())))
+	c.udp(server, enet(reliable(1, raw(4, snapshot(foxwire.Format{}, foxwire.Ref{ID: 1}, nil, "01")))))
+	got, start := run(t, godotOnly, c.Bytes()).Packets, path[:255]+"..."
+	if got[1].values("path") != path || got[2].outline() != "REMOTE_CALL "+start+".method 0" || got[3].values("node id") != "1 "+start {
+		t.Errorf("%.400s\n%.400s", got[2].outline(), got[3].values("node id"))
+	}
+}
+
+func TestALoneVariantNeedsNoFlag(t *testing.T) {
+	for hex, want := range map[string]string{
+		"02000000 2a000000":                   "42 int",
+		"04000000 02000000 68690000":          "hi String",
+		"07000000 0000803f 00000040 00004040": "[1 2 3] Vector3", // as Godot 3 numbers it
+		"03004e46 07010203":                   "",                // a RAW, which would also pass for a float
+	} {
+		if p := run(t, godotOnly, hex).Packets[0]; p.values("value") != want {
+			t.Errorf("%s: %+v", hex, p)
+		}
 	}
 }

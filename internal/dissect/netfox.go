@@ -179,7 +179,8 @@ func (s scene) identities(payload []byte) reading {
 	var t trace.Trace
 	offers, err := s.format(&t).Identities(payload)
 	for _, offer := range offers {
-		s.memory.keep(s.senders("identity", offer.ID), offer.Path, len(offer.Path))
+		path := brief(offer.Path)
+		s.memory.keep(s.senders("identity", offer.ID), path, len(path))
 	}
 	return conclude(payload, &t, foxFault(err))
 }
