@@ -62,7 +62,7 @@ func dissectCommand() *cobra.Command {
 	flags.StringVar(&f.database, "database", "", "ryzom: the database.xml `file`, to explain deltas")
 	flags.Var(cli.Count(&f.TicksPerPacket, 1), "ticks-per-packet", "ryzom: 1 for Core 4 or 2 for Khanat, to show each server packet's tick")
 	flags.Var(cli.Choice(&f.Godot, "3", "4"), "godot", "godot: the engine's version, 3 or 4 (default: worked out)")
-	flags.Var(cli.Choice(&f.Layer, "enet", "packet", "variant"), "layer", "godot: what the hex is: enet, packet or variant (default: enet or packet)")
+	flags.Var(cli.Choice(&f.Layer, "enet", "packet", "variant"), "layer", "godot: what the hex is: enet, packet or variant (default: worked out)")
 	flags.Var(text("version", func(version string) error {
 		format, err := foxwire.FormatOf(version)
 		f.Netfox = &format
@@ -172,15 +172,19 @@ func (f *dissectFlags) dissect(cmd *cobra.Command, args []string) (dissect.Summa
 		}
 		defer func() { _ = file.Close() }() // it is only read
 		name, in = args[0], file
+		if info, err := file.Stat(); err == nil && !info.Mode().IsRegular() { // such as the pipe of <(tcpdump ...)
+			in = interruptible(cmd.Context(), file)
+		}
 	}
 	if f.Protocol == "torque" && !cmd.Flags().Changed("describe") {
-		fmt.Fprintln(cmd.ErrOrStderr(), "Reading as the tutorial's squiggle ball. Describe another stream with --describe.")
+		fmt.Fprintf(cmd.ErrOrStderr(), "Reading as the tutorial's squiggle ball, in the dialect %v. "+
+			"For another stream, give --describe or --dialect.\n", f.Description.Dialect())
 	}
 	summary, err := dissect.Run(cmd.Context(), in, cmd.OutOrStdout(), f.Options)
 	if summary.Packets > 1 || summary.Bad > 0 || summary.Skipped != nil || summary.Packets == 0 && err == nil {
 		fmt.Fprintln(cmd.ErrOrStderr(), summary)
 	}
-	if err != nil {
+	if _, namesItsFile := errors.AsType[*os.PathError](err); err != nil && !namesItsFile {
 		err = fmt.Errorf("%s: %w", name, err)
 	}
 	return summary, err

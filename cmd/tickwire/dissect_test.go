@@ -33,7 +33,9 @@ func TestDissect(t *testing.T) {
 		{"godot --netfox 1.40.2 --netfox-ids 9,8,7,6,5,4,3,2,1,0 --hex 03004e4607", 0, "netfox request time", ""},
 		{"godot --server host --hex 00", 2, "", "it must be a port"},
 		{"torque --dialect classic --describe n:int(8) --hex c9", 0, "n = 201", ""},
-		{"torque --json --hex c9", 1, `"error"`, "--describe"},
+		{"torque --json --hex c9", 1, `"error"`, "dialect classic. For another stream, give --describe"},
+		{"torque --dialect opentnl --describe n:flag --hex c900", 0, "trailing", ""},
+		{"rtype .", 1, "", "tickwire: read .: "},
 	} {
 		args := strings.Fields("dissect --protocol " + c.args)
 		if args[len(args)-1] == "FILE" {

@@ -1,8 +1,10 @@
 package dissect
 
 import (
+	"context"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strconv"
 	"time"
@@ -23,7 +25,9 @@ func (w *printer) beginJSON(protocol string) {
 func (w *printer) endJSON(s Summary, failure error) {
 	counts, _ := json.Marshal(s) // it has only numbers
 	b := append(append(w.line, "\n],\"summary\":"...), counts...)
-	if failure != nil {
+	if errors.Is(failure, context.Canceled) {
+		b = appendMember(b, "error", "interrupted")
+	} else if failure != nil {
 		b = appendMember(b, "error", failure.Error())
 	}
 	w.write(append(b, "}\n"...))

@@ -57,6 +57,9 @@ func Load(source, dialect string) (*Description, error) {
 	return parse(source, text, dialect)
 }
 
+// Dialect is the one in which packets are read.
+func (d *Description) Dialect() torque.Dialect { return d.dialect }
+
 func dialectNamed(name string) (torque.Dialect, error) {
 	for _, d := range []torque.Dialect{torque.Classic, torque.Torque3D, torque.OpenTNL} {
 		if strings.EqualFold(name, d.String()) {

@@ -51,14 +51,14 @@ type reading struct {
 }
 
 // Read records the fields of one packet in t, and returns the bit at which it ended or stopped. An
-// error names the field and the cause. Whole bytes after the last field become the field "unread".
+// error names the field and the cause. Whole bytes after the last field become the field "trailing".
 func (d *Description) Read(data []byte, t *trace.Trace) (bit int, err error) {
 	r := reading{Description: d, stream: torque.NewReader(d.dialect, data), trace: t, values: make([]any, d.fields)}
 	err = r.block(d.body)
 	bit = r.stream.Offset()
 	if left := r.stream.Remaining(); err == nil && left >= 8 {
 		rest := append(r.stream.ReadBytes(left/8), byte(r.stream.ReadInt(left%8)))
-		trace.Add(t, "unread", bit, bit+left, rest[:(left+7)/8])
+		trace.Add(t, "trailing", bit, bit+left, rest[:(left+7)/8])
 		t.Note("the description ends before the data does")
 	}
 	return bit, err

@@ -124,8 +124,8 @@ func TestStatements(t *testing.T) {
 		},
 		{"l: repeat(0) { a: u8 }", ints(0), "l@0+0={}"},
 		{"l: while_flag { a: flag }", ints(1, 1, 1, 0), "l@0+3={more@0+1=true 0@1+1={a@1+1=true} more@2+1=false}"},
-		{"a: int(4)", ints(4, 1, 2, 3, 4), "a@0+4=1 unread@4+12=[50 4]"},
-		{"a: u8", ints(8, 1, 2), "a@0+8=1 unread@8+8=[2]"},
+		{"a: int(4)", ints(4, 1, 2, 3, 4), "a@0+4=1 trailing@4+12=[50 4]"},
+		{"a: u8", ints(8, 1, 2), "a@0+8=1 trailing@8+8=[2]"},
 		{
 			"enable_prefix; a: string; b: string",
 			func(w writer) { w.EnablePrefix(); w.WriteString("hello", 255); w.WriteString("hello", 255) },
