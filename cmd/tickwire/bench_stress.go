@@ -48,6 +48,7 @@ func soakCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().Var(cli.Duration(&options.For, time.Minute, 1000*time.Hour), "for", "how long to go on after the warm-up")
+	cmd.Flags().Var(cli.Count(&options.Clients, 20), "clients", "how many play at a time")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "write the result as JSON")
 	return cmd
 }

@@ -209,7 +209,8 @@ func (s *siege) judge(r *SiegeResult) []string {
 			problems = append(problems, fmt.Sprintf(format, args...))
 		}
 	}
-	failIf(!r.Siege.HoldsRate, "the server did not hold its tick rate")
+	failIf(!r.Siege.HoldsRate && r.Calm.HoldsRate, "the server did not hold its tick rate")
+	failIf(!r.Siege.HoldsRate && !r.Calm.HoldsRate, "the server did not hold its tick rate even in peace; is this machine busy?")
 	failIf(r.Dropped > 0, "%d real players were dropped", r.Dropped)
 	failIf(float64(r.Siege.MissedUpdates) >= mostMissed*float64(r.Siege.Updates), "%d updates came, and %d missed their tick", r.Siege.Updates, r.Siege.MissedUpdates)
 	for _, n := range r.Newcomers {

@@ -1,12 +1,16 @@
 package bench
 
 import (
+	"context"
 	"io"
+	"net/netip"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/tickwire/tickwire/games/plaza"
 )
 
 // leakyInput strands goroutines whenever the server is given an order.
@@ -69,19 +73,53 @@ func TestEachLeakIsNamed(t *testing.T) {
 	}
 }
 
-// How the server fares is for the command to say. This shows that the blows land.
-func TestSiegeLandsEverySortOfJunk(t *testing.T) {
-	o := SiegeOptions{Options: options(t, honest), Junk: 2000, HalfOpen: 10}
-	for attempt := 1; ; attempt++ { // a loaded machine needs longer
-		r, err := Siege(t.Context(), o)
-		d := r.Discards
-		if err == nil && min(d.Malformed, d.Forged, d.Replayed, d.Refused) > 0 && r.Opened >= o.HalfOpen && !hasProblem(r.Problems, "never admitted") &&
-			!slices.ContainsFunc(r.Newcomers, func(n Newcomers) bool { return n.Joined == 0 }) {
-			return
+// How the server fares is for the command to say. This shows that each blow lands, one at a time so that no machine is too slow.
+func TestEveryPartOfASiegeReachesTheServer(t *testing.T) {
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
 		}
-		if o.For *= 3; err != nil || attempt == 5 {
-			t.Fatalf("got %+v and the error %v", r, err)
+	}
+	// patiently gives something more and more time, until it has worked.
+	patiently := func(what string, worked func(ctx context.Context) bool) {
+		t.Helper()
+		for limit := 20 * time.Millisecond; limit < time.Minute; limit *= 2 {
+			ctx, cancel := context.WithTimeout(t.Context(), limit)
+			done := worked(ctx)
+			if cancel(); done {
+				return
+			}
 		}
+		t.Errorf("this never worked: %s", what)
+	}
+	s := &siege{SiegeOptions: &SiegeOptions{Options: options(t, honest), HalfOpen: len(openings)}, game: plaza.New(tiny)}
+	var err error
+	s.server, err = startChild(t.Context(), s.Command, setup{Workload: s.Workload})
+	check(err)
+	defer s.server.stop()
+	s.addr = netip.MustParseAddrPort(s.server.addr)
+	defer s.taps.close()
+	overheard, err := s.dial(t.Context(), 0)
+	check(err)
+	defer overheard.Close()
+
+	junk, err := newJunk(s.addr, s.taps.all)
+	check(err)
+	defer junk.close()
+	patiently("junk", func(ctx context.Context) bool {
+		var after sampled
+		rate := junk.pour(ctx, 500)
+		check(s.server.ask(order{Sample: true}, &after))
+		d := after.Dropped
+		return rate > 0 && min(d.Malformed, d.Forged, d.Replayed, d.Refused) > 0
+	})
+	patiently("half-open connections", func(ctx context.Context) bool {
+		mean, opened := s.holdHalfOpen(ctx)
+		return mean > 0 && opened >= s.HalfOpen
+	})
+	for _, rogue := range rogues {
+		patiently(rogue.name, func(ctx context.Context) bool { return rogue.play(s, ctx) })
 	}
 }
 
@@ -90,6 +128,7 @@ func TestEachFailureOfASiegeIsNamed(t *testing.T) {
 	for want, spoil := range map[string]func(*SiegeResult){
 		"":                   func(*SiegeResult) {},
 		"tick rate":          func(r *SiegeResult) { r.Siege.HoldsRate = false },
+		"even in peace":      func(r *SiegeResult) { r.Calm.HoldsRate, r.Siege.HoldsRate = false, false },
 		"1 real players":     func(r *SiegeResult) { r.Dropped = 1 },
 		"missed their tick":  func(r *SiegeResult) { r.Siege.MissedUpdates = 20 },
 		"not join over udp":  func(r *SiegeResult) { r.Newcomers[0].Tried++ },
@@ -98,7 +137,7 @@ func TestEachFailureOfASiegeIsNamed(t *testing.T) {
 		"never admitted":     func(r *SiegeResult) { delete(r.Rogues, rogues[0].name) },
 	} {
 		r := SiegeResult{
-			Siege: Span{HoldsRate: true, Updates: 1000}, Junk: 50_000, HalfOpen: 999,
+			Calm: Span{HoldsRate: true}, Siege: Span{HoldsRate: true, Updates: 1000}, Junk: 50_000, HalfOpen: 999,
 			Rogues: map[string]int{}, Newcomers: []Newcomers{{Transport: "udp", Tried: 1, Joined: 1}},
 		}
 		for _, rogue := range rogues {
