@@ -93,3 +93,17 @@ func TestANewStrangerDisplacesTheOldestButNoPlayer(t *testing.T) {
 		t.Errorf("%d strangers are left", l.strangers.Len())
 	}
 }
+
+func TestACrowdIsAcceptedAtAPaceAndALoneVisitorAtOnce(t *testing.T) {
+	var l lobby
+	now := time.Hour
+	for range 1000 {
+		now += l.charge(now)
+	}
+	if took := now - time.Hour; took != (1000-acceptBurst)*acceptGap {
+		t.Errorf("a thousand took %v", took)
+	}
+	if wait := l.charge(now + acceptGap); wait != 0 {
+		t.Errorf("the next had to wait %v", wait)
+	}
+}

@@ -10,13 +10,20 @@ import (
 	"net"
 	"net/netip"
 	"sync"
+	"time"
 
+	"github.com/tickwire/tickwire/internal/mono"
 	"github.com/tickwire/tickwire/internal/poll"
 	"github.com/tickwire/tickwire/internal/udp"
 )
 
-// maxStrangers bounds the TCP connections that are not a player's.
-const maxStrangers = 4096
+const (
+	// maxStrangers bounds the TCP connections that are not a player's.
+	maxStrangers = 4096
+	// Go gives a room no priority, so it would wait behind the goroutines of a crowd that connects
+	// at once. Beyond acceptBurst, such a crowd waits in the kernel instead, for one in each acceptGap.
+	acceptGap, acceptBurst = 400 * time.Microsecond, 32
+)
 
 // sockets are TCP and UDP on one port number, and QUIC's on the next.
 type sockets struct {
@@ -81,6 +88,8 @@ func (s *sockets) close() (err error) {
 type lobby struct {
 	net.Listener
 	limit int
+	// paidUntil belongs to the one goroutine that accepts.
+	paidUntil time.Duration
 
 	mu        sync.Mutex
 	strangers list.List
@@ -98,12 +107,19 @@ func (l *lobby) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
+	time.Sleep(l.charge(mono.Now()))
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.strangers.Len() >= l.limit {
 		_ = l.strangers.Remove(l.strangers.Front()).(net.Conn).Close() // it may have closed already
 	}
 	return &visitor{poll.Conn{Conn: conn}, l, l.strangers.PushBack(conn)}, nil
+}
+
+// charge counts a new connection, and returns how long it must wait.
+func (l *lobby) charge(now time.Duration) time.Duration {
+	l.paidUntil = max(l.paidUntil, now) + acceptGap
+	return max(l.paidUntil-now-acceptBurst*acceptGap, 0)
 }
 
 // admit says that it is a stranger no more.
