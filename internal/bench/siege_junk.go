@@ -115,6 +115,8 @@ func (j *junk) turn(p *junkPort) {
 func (j *junk) write(to []byte, sort int, hello, sealed []byte, cookie [cookieSize]byte) int {
 	noise := j.noise[j.random.IntN(len(j.noise)-secure.MaxDatagram):]
 	switch sort {
+	case randomBytes:
+		return copy(to, noise[:1+j.random.IntN(secure.MaxDatagram)])
 	case forgery:
 		const least = secure.ClientHeader + secure.TagSize
 		size := copy(to, noise[:least+j.random.IntN(secure.MaxPayload+1)])
@@ -131,5 +133,5 @@ func (j *junk) write(to []byte, sort int, hello, sealed []byte, cookie [cookieSi
 		copy(to[cookieAt:], cookie[:])
 		return size
 	}
-	return copy(to, noise[:1+j.random.IntN(secure.MaxDatagram)])
+	return 0
 }

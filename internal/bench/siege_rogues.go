@@ -27,7 +27,7 @@ const (
 // rogues are admitted clients that misbehave. Each plays until the context ends, and reports whether it got in.
 var rogues = []struct {
 	name string
-	play func(*siege, context.Context) bool
+	play func(context.Context, *siege) bool
 }{
 	{"floods UDP", misconduct{driver.UDP, floodSize, false}.play},
 	{"floods WebSocket", misconduct{driver.WebSocket, floodSize, false}.play},
@@ -36,8 +36,8 @@ var rogues = []struct {
 	{"never acknowledges WebSocket", misconduct{driver.WebSocket, 1, false}.play},
 	{"never acknowledges WebTransport", misconduct{driver.WebTransport, 1, false}.play},
 	{"never reads WebSocket", misconduct{driver.WebSocket, 1, true}.play},
-	{"floods pings and never reads", func(s *siege, ctx context.Context) bool { return s.ping(ctx, 125, false) }},
-	{"floods empty pings", func(s *siege, ctx context.Context) bool { return s.ping(ctx, 0, true) }},
+	{"floods pings and never reads", func(ctx context.Context, s *siege) bool { return s.ping(ctx, 125, false) }},
+	{"floods empty pings", func(ctx context.Context, s *siege) bool { return s.ping(ctx, 0, true) }},
 }
 
 // sendRogues returns how often each was admitted.
@@ -48,7 +48,7 @@ func (s *siege) sendRogues(ctx context.Context) map[string]int {
 		playing.Go(func() {
 			for more := true; more; more = wait(ctx, retryGap) {
 				life, end := context.WithTimeout(ctx, rogueLife)
-				if rogue.play(s, life) {
+				if rogue.play(life, s) {
 					counts[i]++
 				}
 				end()
@@ -72,7 +72,7 @@ type misconduct struct {
 	deaf bool
 }
 
-func (m misconduct) play(s *siege, ctx context.Context) bool {
+func (m misconduct) play(ctx context.Context, s *siege) bool {
 	core, _, err := driver.NewClient(s.game.Game, driver.ClientOptions{Now: mono.Now})
 	if err != nil {
 		return false

@@ -119,7 +119,7 @@ func TestEveryPartOfASiegeReachesTheServer(t *testing.T) {
 		return mean > 0 && opened >= s.HalfOpen
 	})
 	for _, rogue := range rogues {
-		patiently(rogue.name, func(ctx context.Context) bool { return rogue.play(s, ctx) })
+		patiently(rogue.name, func(ctx context.Context) bool { return rogue.play(ctx, s) })
 	}
 }
 

@@ -77,7 +77,7 @@ func (s *Set) Add(c *Conn, h Handler, taken func()) bool {
 	}
 	_ = unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_TIMESTAMPNS, 1) // without it, a packet arrives when it is read
 	// Go's own poller would go on waking a thread for each packet.
-	_ = c.Conn.Close()
+	_ = c.Close()
 	c.polled, c.fd, c.handler, s.conns[int32(fd)] = true, fd, h, c
 	s.list(c) // TLS may hold bytes already
 	taken()
@@ -127,7 +127,10 @@ func (s *Set) Drain(deadline time.Duration) {
 		return
 	}
 	start := mono.Now()
-	for left := len(s.conns); left > 0 && s.listReady() == batchSize; left -= batchSize {
+	for left := len(s.conns); left > 0; left -= batchSize {
+		if s.listReady() < batchSize {
+			break
+		}
 	}
 	clock := clock{oldest: s.drainedAt, mono: start, wall: time.Now().UnixNano()}
 	for now, turns := start, s.ready.Len(); turns > 0 && now < deadline; turns-- {

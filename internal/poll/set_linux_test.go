@@ -45,7 +45,7 @@ func check(t *testing.T, err error) {
 func connect(t *testing.T, set *Set) (*end, net.Conn) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	check(t, err)
-	defer listener.Close()
+	defer func() { _ = listener.Close() }()
 	client, err := net.Dial("tcp", listener.Addr().String())
 	check(t, err)
 	server, err := listener.Accept()
@@ -56,7 +56,7 @@ func connect(t *testing.T, set *Set) (*end, net.Conn) {
 	}
 	t.Cleanup(func() {
 		set.Remove(e.Conn)
-		client.Close()
+		_ = client.Close()
 	})
 	return e, client
 }
@@ -77,7 +77,7 @@ func TestAllThatComesBeforeTheEndIsRead(t *testing.T) {
 		sent := bytes.Repeat([]byte("0123456"), size)[:size]
 		go func() {
 			_, _ = client.Write(sent)
-			client.Close()
+			_ = client.Close()
 		}()
 		if drainUntil(t, &set, func() bool { return e.err != nil }); !errors.Is(e.err, io.EOF) || !bytes.Equal(e.got, sent) {
 			t.Errorf("read %d of %d bytes, and then %v", len(e.got), size, e.err)
