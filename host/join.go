@@ -196,7 +196,7 @@ func (g *hosted) admit(player string, room RoomInfo, spectator bool) error {
 		return nil
 	}
 	return safely(func() error {
-		if err := g.Admit(player, room, spectator); err != nil {
+		if err := g.Admit(Applicant{player, room, spectator}); err != nil {
 			return refusef(http.StatusForbidden, tickwire.Refused, "%s", err)
 		}
 		return nil

@@ -95,9 +95,9 @@ type Hosting struct {
 	// Created, if set, lets players create rooms like this, and has a join that finds
 	// no seat create one. Players may lower its capacity, make it private, and add properties but change none.
 	Created *RoomOptions
-	// Admit may refuse a player who asks for a seat, with an error that they are shown. For a room that
-	// they would create, it is asked first with no ID. It is not asked about a move, and is called on many goroutines.
-	Admit func(player string, room RoomInfo, spectator bool) error
+	// Admit may refuse a player who asks for a seat, with an error that they are shown.
+	// It is not asked about a move, and is called on many goroutines.
+	Admit func(a Applicant) error
 	// Fill has bots make a room's players up to so many, or to its capacity, while anyone is in it. Each is a client
 	// in this process. They are not counted in the list of rooms, keep no records, and give way to whoever joins.
 	Fill int
@@ -173,4 +173,12 @@ func (g *hosted) describe(o RoomOptions) (ledger.Room, error) {
 		return room, fmt.Errorf("a room of %s cannot be saved; mend this, or make the room Transient:\n%w", g.Name(), g.unsavable)
 	}
 	return room, driver.CheckProperties(o.Properties)
+}
+
+// Applicant is someone who asks for a seat.
+type Applicant struct {
+	Player string
+	// Room has no ID if they would create it.
+	Room      RoomInfo
+	Spectator bool
 }

@@ -134,8 +134,8 @@ func TestARoomMaySendAnArrivalOn(t *testing.T) {
 func TestMatchingLooksPastARoomThatRefuses(t *testing.T) {
 	t.Parallel()
 	options := creating(host.RoomOptions{Properties: map[string]string{"ranked": "no"}})
-	options.Hosting.Admit = func(_ string, room host.RoomInfo, _ bool) error {
-		return map[bool]error{true: errors.New("not your clan")}[room.Properties["clan"] != "" && room.Players > 0]
+	options.Hosting.Admit = func(a host.Applicant) error {
+		return map[bool]error{true: errors.New("not your clan")}[a.Room.Properties["clan"] != "" && a.Room.Players > 0]
 	}
 	n := newRealm(tickwire.Config{}).serve(t, options)
 	clan := n.dial(tickwire.DialOptions{Create: true, Properties: map[string]string{"clan": "x"}})

@@ -76,8 +76,8 @@ func TestRoomsAreJoinedByIDCodeAndProperties(t *testing.T) {
 
 func TestBadJoinsAreRefusedByName(t *testing.T) {
 	t.Parallel()
-	n := newRealm(tickwire.Config{}).serve(t, host.Options{Hosting: host.Hosting{Admit: func(_ string, _ host.RoomInfo, spectator bool) error {
-		return map[bool]error{true: errors.New("no peeking")}[spectator]
+	n := newRealm(tickwire.Config{}).serve(t, host.Options{Hosting: host.Hosting{Admit: func(a host.Applicant) error {
+		return map[bool]error{true: errors.New("no peeking")}[a.Spectator]
 	}}})
 	for query, want := range map[string]string{
 		"create=1": "does not let players create", "create=yes": "create must be", "capacity=-1&create=1": "capacity must be",
@@ -232,8 +232,8 @@ func TestOperationsNeedTheAdminToken(t *testing.T) {
 
 func TestAdmitIsAskedAboutAPlayerInTheProcess(t *testing.T) {
 	t.Parallel()
-	s := serve(t, host.Options{Hosting: host.Hosting{Admit: func(player string, room host.RoomInfo, _ bool) error {
-		return errors.New("no " + player + " at the " + room.ID)
+	s := serve(t, host.Options{Hosting: host.Hosting{Admit: func(a host.Applicant) error {
+		return errors.New("no " + a.Player + " at the " + a.Room.ID)
 	}}})
 	_, err := s.Join(t.Context(), "host")
 	wantDisconnect(t, err, tickwire.Refused, "no host at the table")

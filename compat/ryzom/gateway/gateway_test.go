@@ -359,8 +359,8 @@ func (f fragile) Move(*gateway.Seat, ryzom.Position, float32, func(error)) error
 func TestWhoeverLosesTheirPlaceIsKickedAlone(t *testing.T) {
 	r := open(t, func(r *rig) {
 		r.adapter = fragile{r.game}
-		r.hosting.Admit = func(player string, _ host.RoomInfo, _ bool) error {
-			return map[string]error{"ryzom-2": errors.New("not you")}[player]
+		r.hosting.Admit = func(a host.Applicant) error {
+			return map[string]error{"ryzom-2": errors.New("not you")}[a.Player]
 		}
 	})
 	refused, err := ryzom.Dial(t.Context(), r.front.Addr(), ryzom.ClientOptions{Cookie: must(r.front.IssueCookie(2))})
