@@ -203,9 +203,9 @@ func (c *Client) Tick() uint32 {
 	return c.link.Tick()
 }
 
-// RoundTrip is the latest time from sending a packet to seeing it acknowledged, or zero before the first.
+// RTT is the latest time from sending a packet to seeing it acknowledged, or zero before the first.
 // As in the original, it includes the wait for the server's next packet.
-func (c *Client) RoundTrip() time.Duration {
+func (c *Client) RTT() time.Duration {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.link.Ping()

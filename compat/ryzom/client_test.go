@@ -68,10 +68,10 @@ func TestMessagesAndTargetsKeepTheirOrder(t *testing.T) {
 	if client.Send("NO:SUCH") == nil || client.Target(Target{Mode: 4}) == nil {
 		t.Error("a mistake went unreported")
 	}
-	if client.RoundTrip() <= 0 || client.Tick() > server.Tick() || client.Mismatch() != nil || client.Stats().BytesIn == 0 {
-		t.Errorf("ping %v, tick %d, %v, %+v", client.RoundTrip(), client.Tick(), client.Mismatch(), client.Stats())
+	if client.RTT() <= 0 || client.Tick() > server.Tick() || client.Mismatch() != nil || client.Stats().BytesIn == 0 {
+		t.Errorf("ping %v, tick %d, %v, %+v", client.RTT(), client.Tick(), client.Mismatch(), client.Stats())
 	}
-	waitFor(t, "a ping", func() bool { return peer.RoundTrip() > 0 })
+	waitFor(t, "a ping", func() bool { return peer.RTT() > 0 })
 	check(t, client.Close())
 	for _, want := range []string{"DEBUG:PING 8000000008", "{3 1}", "CONNECTION:READY 00", "left: <nil>"} {
 		if got := next(t, heard); got != want {
@@ -125,7 +125,7 @@ func TestQuitSendsWhatWaitsAndStartsAfresh(t *testing.T) {
 
 func TestAClientHearsOfAKick(t *testing.T) {
 	_, peer, client := connect(t, Options{}, ClientOptions{})
-	waitFor(t, "a ping", func() bool { return peer.RoundTrip() > 0 })
+	waitFor(t, "a ping", func() bool { return peer.RTT() > 0 })
 	peer.Kick(nil)
 	if next(t, client.Done()); !errors.Is(client.Err(), ErrKicked) {
 		t.Errorf("got %v", client.Err())

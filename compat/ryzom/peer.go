@@ -35,8 +35,8 @@ func (p *Peer) Addr() netip.AddrPort { return p.addr }
 // Language is the first 64 bytes of what the peer gave as that, such as "fr".
 func (p *Peer) Language() string { return p.language }
 
-// RoundTrip is the latest time from sending a packet to reading its acknowledgement, or zero before the first.
-func (p *Peer) RoundTrip() time.Duration {
+// RTT is the latest time from sending a packet to reading its acknowledgement, or zero before the first.
+func (p *Peer) RTT() time.Duration {
 	p.server.mu.Lock()
 	defer p.server.mu.Unlock()
 	return p.link.Ping()
