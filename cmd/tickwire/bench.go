@@ -22,6 +22,7 @@ func benchCommand() *cobra.Command {
 	var name string
 	var rtt rttRange
 	options := bench.Options{For: 10 * time.Second}
+	var clients int
 	var asJSON bool
 	var names []string
 	help := "Measure a server, in a process of its own, against real clients.\n\nWorkloads:"
@@ -33,6 +34,12 @@ func benchCommand() *cobra.Command {
 		Use: "bench WORKLOAD", Short: "Measure CPU, bandwidth and memory", Long: help,
 		Example: "  tickwire bench plaza --rtt 20ms..250ms --loss 0.02",
 		Args:    cli.OneOf("workload", names, &name),
+		PreRunE: func(*cobra.Command, []string) error {
+			if clients > bench.MaxClients {
+				return fmt.Errorf("--clients may be at most %d", bench.MaxClients)
+			}
+			return nil
+		},
 		RunE: cli.Action(func(cmd *cobra.Command) error {
 			self, err := os.Executable()
 			if err != nil {
@@ -40,6 +47,9 @@ func benchCommand() *cobra.Command {
 			}
 			progress := cli.NewProgress(cmd.ErrOrStderr())
 			options.Workload = bench.Workloads()[slices.Index(names, name)]
+			if clients > 0 {
+				options.Workload = options.WithClients(clients)
+			}
 			options.MinRTT, options.MaxRTT = rtt.least, rtt.most
 			options.Command, options.Stage = []string{self, benchServer}, progress.Stage
 			result, err := bench.Run(cmd.Context(), options)
@@ -58,6 +68,7 @@ func benchCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().Var(cli.Duration(&options.For, 100*time.Millisecond, 0), "for", "how long to measure the engine, and then the floor")
+	cmd.Flags().Var(cli.Count(&clients, 1), "clients", "scale the workload to so many clients, and its entities and area with them")
 	cmd.Flags().Var(&rtt, "rtt", "added round trip: 100ms for all, or 20ms..250ms spread over the clients")
 	cmd.Flags().Var(cli.Share(&options.Loss, 0.5), "loss", "share of packets lost each way, such as 0.02")
 	cmd.Flags().Var(cli.Transport(&options.Transport), "transport", "how the clients connect: udp, websocket or webtransport; the floor uses udp")

@@ -4,6 +4,7 @@ package bench
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/tickwire/tickwire/games/plaza"
 )
@@ -48,4 +49,24 @@ func Workloads() []Workload {
 			c.Walkers, c.Players, c.ViewRadius = 50, 10, 0
 		})},
 	}
+}
+
+// MaxClients is what a room holds by default.
+const MaxClients = 4096
+
+// WithClients scales a workload: more rooms, or more entities in a world that is as dense.
+func (w Workload) WithClients(clients int) Workload {
+	c := &w.Config
+	if w.Rooms > 1 {
+		w.Rooms = max(clients/c.Players, 2)
+		return w
+	}
+	if c.ViewRadius > 0 {
+		c.Side *= float32(math.Sqrt(float64(clients) / float64(c.Players)))
+	}
+	for _, count := range []*int{&c.Walkers, &c.Statues, &c.Landmarks} {
+		*count = *count * clients / c.Players
+	}
+	c.Players = clients
+	return w
 }
