@@ -13,11 +13,12 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/internal/meta"
+	"github.com/tickwire/tickwire/internal/ship"
 )
 
 const (
 	// maxAsset is the largest file that is held in memory. Larger ones are streamed as they are.
-	maxAsset = 32 << 20
+	maxAsset = ship.MaxHeld
 	// maxAssets bounds the bytes of all that are held.
 	maxAssets = 128 << 20
 	// Below minZipped bytes, gzip saves less than its headers cost.
@@ -90,13 +91,16 @@ type heldAsset struct {
 	load func() (*asset, error)
 }
 
-func (c *assetCache) get(fsys fs.FS, name string, info fs.FileInfo) (*asset, error) {
+func (c *assetCache) get(f files, name string, info fs.FileInfo) (*asset, error) {
 	now := stampOf(info, time.Now())
 	c.mu.Lock()
 	held := c.held[name]
 	if held == nil || !held.holds(now) {
 		held = &heldAsset{now, sync.OnceValues(func() (*asset, error) {
-			plain, err := fs.ReadFile(fsys, name)
+			plain, err := fs.ReadFile(f.FS, name)
+			if zipped := ship.Gzipped(f.FS, name); zipped != nil {
+				return &asset{hashOf(plain), plain, zipped}, err
+			}
 			if c.overlay {
 				plain = meta.Add(name, plain, "overlay", "on")
 			}

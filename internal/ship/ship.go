@@ -22,23 +22,7 @@ const (
 	PageCommand = "write-page"
 
 	appPackage = "github.com/tickwire/tickwire/app"
-	// The compiler sees these two in the game's main package, though they are not there.
-	addedSource, addedArchive = "tickwire_build.go", "tickwire_build.zip"
 )
-
-const embedding = `package main
-
-import (
-	_ "embed"
-
-	tickwireBuildApp "` + appPackage + `"
-)
-
-//go:embed ` + addedArchive + `
-var tickwireBuildPage string
-
-func init() { tickwireBuildApp.Embed(tickwireBuildPage) }
-`
 
 // Options describes a build.
 type Options struct {
@@ -129,7 +113,7 @@ func (b *build) inspect(ctx context.Context) error {
 		return fmt.Errorf("there is no directory %q", b.Dir)
 	}
 	if _, err := exec.LookPath("go"); err != nil {
-		return fmt.Errorf("building needs Go: %w", err)
+		return fmt.Errorf("building a game needs Go; install it from https://go.dev/dl: %w", err)
 	}
 	if err := b.ask(ctx, &b.goEnv, "env", "-json", "GOHOSTOS", "GOHOSTARCH", "GOOS", "GOARCH", "GOEXE"); err != nil {
 		return err
@@ -172,17 +156,12 @@ func (b *build) page(ctx context.Context) (page, error) {
 
 func (b *build) compile(ctx context.Context, p page, binary string) error {
 	fmt.Fprintf(b.Log, "building the server for %s/%s; the first build for a target can take minutes\n", b.goEnv.GOOS, b.goEnv.GOARCH)
-	in := func(name string) string { return filepath.Join(b.scratch, name) }
-	overlay, _ := json.Marshal(map[string]any{"Replace": map[string]string{ // strings cannot fail
-		filepath.Join(b.Dir, addedSource): in(addedSource), filepath.Join(b.Dir, addedArchive): in(addedArchive),
-	}})
-	err := errors.Join(p.archive(in(addedArchive)),
-		os.WriteFile(in(addedSource), []byte(embedding), 0o666), os.WriteFile(in("overlay.json"), overlay, 0o666))
+	overlay, err := p.overlay(b.scratch, b.Dir, appPackage)
 	if err != nil {
 		return err
 	}
 	// A panic's trace and pprof need no debugging tables.
-	cmd := b.command(ctx, "build", "-overlay", in("overlay.json"), "-ldflags", "-s -w", "-o", in(binary), ".")
+	cmd := b.command(ctx, "build", "-overlay", overlay, "-ldflags", "-s -w", "-o", filepath.Join(b.scratch, binary), ".")
 	if os.Getenv("CGO_ENABLED") == "" {
 		cmd.Env = append(cmd.Env, "CGO_ENABLED=0") // so that it needs no C library where it runs
 	}

@@ -1,6 +1,8 @@
 package ship
 
 import (
+	"bytes"
+	"compress/gzip"
 	"fmt"
 	"io"
 	"io/fs"
@@ -109,5 +111,20 @@ func TestAnArchiveHasThePageWithoutSourceMaps(t *testing.T) {
 	level := must(files.Open("Ann's levels/é 1.map")).(io.ReadSeeker)
 	if must(level.Seek(7, io.SeekStart)); string(must(io.ReadAll(level))) != "789" {
 		t.Error("a file cannot be read from the middle")
+	}
+}
+
+func TestOnlyWasmIsCompressedInAnArchive(t *testing.T) {
+	text := strings.Repeat("\x00asm", 1000)
+	want, scratch := texts{"game.wasm": text, "level.bin": text}, t.TempDir()
+	must(Overlay(want.writeTo(t, t.TempDir()), scratch, "main", "receiver"))
+	files := must(Open(string(must(os.ReadFile(filepath.Join(scratch, addedArchive))))))
+	want.areAllOf(t, files)
+	zipped := Gzipped(files, "game.wasm")
+	if plain := must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(zipped))))); string(plain) != text || len(zipped) > len(text)/10 {
+		t.Errorf("%d bytes unzip to %.20q", len(zipped), plain)
+	}
+	if Gzipped(files, "level.bin") != nil || Gzipped(os.DirFS(scratch), addedArchive) != nil {
+		t.Error("a file that is not compressed came as gzip")
 	}
 }
