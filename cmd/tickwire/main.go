@@ -21,10 +21,10 @@ func main() {
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
 		Use: "tickwire", Short: "A Go engine for real-time multiplayer games",
-		Example: "  tickwire demo\n  tickwire bench plaza", Version: cli.Version(),
+		Example: "  tickwire demo\n  tickwire bench plaza", Version: version(),
 	}
 	root.AddCommand(newCommand(), buildCommand(), typesCommand(), demoCommand(), serveCommand(), botsCommand())
 	root.AddCommand(tools.ConsoleCommand(), replayCommand(), benchCommand(), benchServerCommand(), simCommand())
-	root.AddCommand(rtypeCommand(), ryzomCommand(), godotCommand(), dissectCommand())
+	root.AddCommand(rtypeCommand(), ryzomCommand(), godotCommand(), dissectCommand(), versionCommand())
 	return cli.Execute(ctx, root, args, stdout, stderr)
 }

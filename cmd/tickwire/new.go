@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -57,10 +58,14 @@ func printNextSteps(out io.Writer, dir string, engine starter.Engine) {
 	step := func(purpose, args string) { fmt.Fprintf(out, "\n%s:\n  %s %s\n", purpose, goCommand, args) }
 
 	fmt.Fprintf(out, "Wrote a game. Its rules are in %s, and its page in %s.\n", filepath.Join(dir, "rules"), filepath.Join(dir, "page"))
+	if _, err := exec.LookPath("go"); err != nil {
+		fmt.Fprintln(out, "The steps below need Go, which is not on the PATH. Install it from https://go.dev/dl first.")
+	}
 	switch {
 	case engine.Dir != "":
 		fmt.Fprintf(out, "It uses the copy of tickwire in %s.\n", engine.Dir)
 	case engine.Version != "":
+		fmt.Fprintf(out, "If the module cannot be fetched, get a copy and start again with --tickwire PATH.\n")
 		step("Fetch tickwire "+engine.Version, "mod tidy")
 	default:
 		fmt.Fprintf(out, "This build of tickwire is not a published version, and no copy of its source is at hand.\n"+

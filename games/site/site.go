@@ -12,39 +12,38 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/released"
 	"github.com/tickwire/tickwire/web"
 )
 
 //go:embed page
 var embedded embed.FS
 
-// clients has each game that has a page, in the folder of its name, and the Go package that the page runs, if any.
-var clients = map[string]string{
-	"plaza":    "",
-	"squiggle": "",
-	"dungeon":  "github.com/tickwire/tickwire/games/dungeon/wasm",
-	"strike":   "github.com/tickwire/tickwire/games/strike/wasm",
-	"rtype":    "github.com/tickwire/tickwire/games/rtype/wasm",
-}
+// runsWasm has each game that has a page, in the folder of its name, and whether that runs the game's package wasm.
+var runsWasm = map[string]bool{"plaza": false, "squiggle": false, "dungeon": true, "strike": true, "rtype": true}
 
 // Site is an [http.Handler]. Its links are relative, so it works under any path.
 type Site struct {
 	pages   *web.Site
 	front   []byte
 	running map[string]bool
+	// compiled serves the wasm that came with a release, and is nil in other builds.
+	compiled      *web.Site
+	compiledFiles fs.FS
 }
 
-// New returns the site of the games that are running, by their names. It starts
-// to compile any wasm that they need, and tells the log how that goes.
+// New returns the site of the games that are running, by their names. Unless the program
+// is from a release archive, it starts to compile any wasm that they need, and tells the log how that goes.
 func New(log io.Writer, games ...string) (*Site, error) {
 	s, wasm := &Site{running: map[string]bool{}}, map[string]string{}
 	for _, game := range games {
-		pkg, ok := clients[game]
+		hasWasm, ok := runsWasm[game]
 		if !ok {
 			return nil, fmt.Errorf("the site has no page for the game %q", game)
 		}
-		if s.running[game] = true; pkg != "" {
-			wasm[game+"/game.wasm"] = pkg
+		if s.running[game] = true; hasWasm {
+			file, pkg := released.WasmOf(game)
+			wasm[file] = pkg
 		}
 	}
 	files, err := fs.Sub(embedded, "page")
@@ -53,6 +52,12 @@ func New(log io.Writer, games ...string) (*Site, error) {
 	}
 	if s.front, err = frontPage(files, s.running); err != nil {
 		return nil, fmt.Errorf("the front page: %w", err)
+	}
+	if released.Is() {
+		if s.compiledFiles, err = released.Wasm(); err != nil {
+			return nil, err
+		}
+		s.compiled, wasm = web.New(web.Options{Files: s.compiledFiles, Log: log}), nil
 	}
 	s.pages = web.New(web.Options{Files: files, Wasm: wasm, Log: log})
 	return s, nil
@@ -72,16 +77,26 @@ func frontPage(files fs.FS, running map[string]bool) ([]byte, error) {
 func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	name := strings.TrimPrefix(r.URL.Path, "/")
 	folder, _, _ := strings.Cut(name, "/")
-	_, isGame := clients[folder]
+	_, isGame := runsWasm[folder]
 	switch {
 	case (name == "" || name == "index.html") && (r.Method == http.MethodGet || r.Method == http.MethodHead):
 		w.Header().Set("Cache-Control", "no-cache")
 		http.ServeContent(w, r, "index.html", time.Time{}, bytes.NewReader(s.front))
 	case isGame && !s.running[folder]:
 		http.Error(w, folder+" is not running on this server", http.StatusNotFound)
+	case s.isCompiled(name):
+		s.compiled.ServeHTTP(w, r)
 	default:
 		s.pages.ServeHTTP(w, r)
 	}
+}
+
+func (s *Site) isCompiled(name string) bool {
+	if s.compiled == nil {
+		return false
+	}
+	info, err := fs.Stat(s.compiledFiles, name)
+	return err == nil && !info.IsDir()
 }
 
 // Close stops any compiler that is still running.

@@ -11,6 +11,8 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+
+	"github.com/tickwire/tickwire/internal/released"
 )
 
 // Module is the engine's module path.
@@ -79,13 +81,24 @@ func (e *Engine) read(goMod string) (module string) {
 }
 
 // Find returns the best engine for someone who has named none: the version
-// that this program was fetched as, the checkout that they are in, or the one
-// that it was built from.
+// that this program was fetched as, the checkout that they are in, the one
+// that it was built from, or the version that it was released as.
 func Find() Engine {
 	info, _ := debug.ReadBuildInfo()
 	_, thisFile, _, _ := runtime.Caller(0)
 	here, _ := os.Getwd()
-	return find(info, here, filepath.Dir(thisFile))
+	if engine := find(info, here, filepath.Dir(thisFile)); engine.Dir != "" || !released.Is() {
+		return engine
+	}
+	return Engine{Version: committedVersion(info)}
+}
+
+// committedVersion returns "" for a build whose source is not that of any commit.
+func committedVersion(info *debug.BuildInfo) string {
+	if info == nil || !strings.HasPrefix(info.Main.Version, "v") || strings.HasSuffix(info.Main.Version, "+dirty") {
+		return ""
+	}
+	return info.Main.Version
 }
 
 func find(info *debug.BuildInfo, dirs ...string) Engine {

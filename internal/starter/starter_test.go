@@ -142,3 +142,11 @@ func TestFind(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyACommittedVersionCanBeRequired(t *testing.T) {
+	for version, want := range map[string]string{"v1.2.3": "v1.2.3", "v1.2.3+dirty": "", "(devel)": ""} {
+		if got := committedVersion(&debug.BuildInfo{Main: debug.Module{Version: version}}); got != want {
+			t.Errorf("%s gives %q, want %q", version, got, want)
+		}
+	}
+}
