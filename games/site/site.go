@@ -12,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/released"
 	"github.com/tickwire/tickwire/web"
 )
 
@@ -21,6 +20,9 @@ var embedded embed.FS
 
 // runsWasm has each game that has a page, in the folder of its name, and whether that runs the game's package wasm.
 var runsWasm = map[string]bool{"plaza": false, "squiggle": false, "dungeon": true, "strike": true, "rtype": true}
+
+// openCompiled gives each game's wasm and its wasm_exec.js. Only a file that a release adds to this package sets it.
+var openCompiled func() (fs.FS, error)
 
 // Site is an [http.Handler]. Its links are relative, so it works under any path.
 type Site struct {
@@ -42,8 +44,7 @@ func New(log io.Writer, games ...string) (*Site, error) {
 			return nil, fmt.Errorf("the site has no page for the game %q", game)
 		}
 		if s.running[game] = true; hasWasm {
-			file, pkg := released.WasmOf(game)
-			wasm[file] = pkg
+			wasm[game+"/game.wasm"] = "github.com/tickwire/tickwire/games/" + game + "/wasm"
 		}
 	}
 	files, err := fs.Sub(embedded, "page")
@@ -53,8 +54,8 @@ func New(log io.Writer, games ...string) (*Site, error) {
 	if s.front, err = frontPage(files, s.running); err != nil {
 		return nil, fmt.Errorf("the front page: %w", err)
 	}
-	if released.Is() {
-		if s.compiledFiles, err = released.Wasm(); err != nil {
+	if openCompiled != nil {
+		if s.compiledFiles, err = openCompiled(); err != nil {
 			return nil, err
 		}
 		s.compiled, wasm = web.New(web.Options{Files: s.compiledFiles, Log: log}), nil

@@ -20,12 +20,19 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/released"
 	"github.com/tickwire/tickwire/internal/ship"
 	"github.com/tickwire/tickwire/web"
 )
 
 const module = "github.com/tickwire/tickwire"
+
+// siteHook is added to the demo's site, whose own source uses only the public API, as a game's must.
+const siteHook = `package site
+
+import "` + module + `/internal/released"
+
+func init() { openCompiled = released.Wasm }
+`
 
 // settings replace the machine's, which could tie a binary to its paths, its C library or its processor.
 var settings = map[string]string{
@@ -114,8 +121,7 @@ func (b *builder) compileWasm(ctx context.Context) (err error) {
 	dirs, _ := fs.Glob(os.DirFS(b.root), "games/*/wasm") // the pattern is valid
 	wasm := map[string]string{}
 	for _, dir := range dirs {
-		file, pkg := released.WasmOf(path.Base(path.Dir(dir)))
-		wasm[file] = pkg
+		wasm[path.Base(path.Dir(dir))+"/game.wasm"] = module + "/" + dir
 	}
 	if b.inWasm, err = b.list(ctx, "js/wasm", slices.Collect(maps.Values(wasm))...); err != nil {
 		return err
@@ -127,7 +133,12 @@ func (b *builder) compileWasm(ctx context.Context) (err error) {
 	if err := site.Write(built); err != nil {
 		return err
 	}
-	b.overlay, err = ship.Overlay(built, b.scratch, filepath.Join(b.root, "cmd", "tickwire"), module+"/internal/released")
+	hook := filepath.Join(b.scratch, "site.go")
+	if err := os.WriteFile(hook, []byte(siteHook), 0o666); err != nil {
+		return err
+	}
+	b.overlay, err = ship.Overlay(built, b.scratch, filepath.Join(b.root, "cmd", "tickwire"), module+"/internal/released",
+		map[string]string{filepath.Join(b.root, "games", "site", "tickwire_release.go"): hook})
 	return err
 }
 

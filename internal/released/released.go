@@ -18,8 +18,3 @@ func Is() bool { return archive != "" }
 
 // Wasm returns each game's wasm file, and the wasm_exec.js beside it.
 func Wasm() (fs.FS, error) { return ship.Open(archive) }
-
-// WasmOf returns the path of a sample game's wasm file in the demo's site, and the package that it is built from.
-func WasmOf(game string) (file, pkg string) {
-	return game + "/game.wasm", "github.com/tickwire/tickwire/games/" + game + "/wasm"
-}

@@ -11,6 +11,7 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -40,19 +41,20 @@ func init() { tickwireBuildReceiver.Embed(tickwireBuildPage) }
 
 // Overlay returns a file in scratch for the -overlay flag of go build. With it, the main package in
 // mainDir hands an archive of the files in dir to the function Embed of the package receiver.
-func Overlay(dir, scratch, mainDir, receiver string) (string, error) {
+// The compiler also sees each file in others at the path that is its key.
+func Overlay(dir, scratch, mainDir, receiver string, others map[string]string) (string, error) {
 	p, err := readPage(dir, true)
 	if err != nil {
 		return "", err
 	}
-	return p.overlay(scratch, mainDir, receiver)
+	return p.overlay(scratch, mainDir, receiver, others)
 }
 
-func (p page) overlay(scratch, mainDir, receiver string) (string, error) {
+func (p page) overlay(scratch, mainDir, receiver string, others map[string]string) (string, error) {
 	source, archive, overlay := filepath.Join(scratch, addedSource), filepath.Join(scratch, addedArchive), filepath.Join(scratch, "overlay.json")
-	text, _ := json.Marshal(map[string]any{"Replace": map[string]string{ // strings cannot fail
-		filepath.Join(mainDir, addedSource): source, filepath.Join(mainDir, addedArchive): archive,
-	}})
+	seen := map[string]string{filepath.Join(mainDir, addedSource): source, filepath.Join(mainDir, addedArchive): archive}
+	maps.Copy(seen, others)
+	text, _ := json.Marshal(map[string]any{"Replace": seen}) // strings cannot fail
 	return overlay, errors.Join(p.archive(archive),
 		os.WriteFile(source, fmt.Appendf(nil, embedding, receiver), 0o666), os.WriteFile(overlay, text, 0o666))
 }

@@ -156,7 +156,7 @@ func (b *build) page(ctx context.Context) (page, error) {
 
 func (b *build) compile(ctx context.Context, p page, binary string) error {
 	fmt.Fprintf(b.Log, "building the server for %s/%s; the first build for a target can take minutes\n", b.goEnv.GOOS, b.goEnv.GOARCH)
-	overlay, err := p.overlay(b.scratch, b.Dir, appPackage)
+	overlay, err := p.overlay(b.scratch, b.Dir, appPackage, nil)
 	if err != nil {
 		return err
 	}

@@ -117,7 +117,7 @@ func TestAnArchiveHasThePageWithoutSourceMaps(t *testing.T) {
 func TestOnlyWasmIsCompressedInAnArchive(t *testing.T) {
 	text := strings.Repeat("\x00asm", 1000)
 	want, scratch := texts{"game.wasm": text, "level.bin": text}, t.TempDir()
-	must(Overlay(want.writeTo(t, t.TempDir()), scratch, "main", "receiver"))
+	must(Overlay(want.writeTo(t, t.TempDir()), scratch, "main", "receiver", nil))
 	files := must(Open(string(must(os.ReadFile(filepath.Join(scratch, addedArchive))))))
 	want.areAllOf(t, files)
 	zipped := Gzipped(files, "game.wasm")
