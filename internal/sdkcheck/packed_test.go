@@ -75,7 +75,7 @@ func TestThePackedClientInAnEmptyProject(t *testing.T) {
 	types, typesErr := web.Types(newZoo(tickwire.Config{}).Game)
 	err := errors.Join(readErr, typesErr, os.CopyFS(filepath.Join(checkout, "sdk", "js"), os.DirFS(sdk)),
 		write(checkout, "tsconfig.json", string(config)), write(project, "package.json", `{"type": "module"}`),
-		write(project, "game.d.ts", string(types)), write(project, "main.ts", strings.Replace(packedUser, "SERVER", serve(t, 30), 1)))
+		write(project, "game.d.ts", types), write(project, "main.ts", strings.Replace(packedUser, "SERVER", serve(t, 30), 1)))
 	if err != nil {
 		t.Fatal(err)
 	}
