@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tickwire/tickwire/internal/ledger"
 	"github.com/tickwire/tickwire/internal/mono"
@@ -23,6 +24,8 @@ const (
 	maxOthers = 4
 	// maxSiblings bounds the origins of nodes past and present.
 	maxSiblings = 4096
+	// directoryLag is how long a new room is expected to show in the directory.
+	directoryLag = 2 * time.Second
 )
 
 // node is what one says of itself.
@@ -52,6 +55,8 @@ type listing struct {
 type peer struct {
 	node  node
 	rooms map[string]listing
+	// placed has the capacities of the rooms that this node has just had it open.
+	placed map[string]int
 }
 
 func (s *Server) joinCluster() (err error) {
@@ -122,7 +127,7 @@ type member struct{ *Server }
 func (m member) Entry(id, key string, value []byte) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	p := cmp.Or(m.peers[id], &peer{rooms: map[string]listing{}})
+	p := cmp.Or(m.peers[id], &peer{rooms: map[string]listing{}, placed: map[string]int{}})
 	var room listing
 	switch {
 	case key == nodeEntry:
@@ -181,6 +186,10 @@ func (s *Server) listings(wanted func(*listing) bool) (found []listing) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, p := range s.peers {
+		// Entries come in any order, and only the node's own says whether it drains.
+		if p.node.ID == "" {
+			continue
+		}
 		for _, l = range p.rooms {
 			if l.draining = p.node.Draining; wanted(&l) {
 				found = append(found, l)
@@ -223,12 +232,34 @@ func (s *Server) nodes() []node {
 			for _, l := range p.rooms {
 				n.count(l.Players + l.Spectators)
 			}
+			for key, capacity := range p.placed {
+				if _, listed := p.rooms[key]; !listed {
+					n.count(capacity)
+				}
+			}
 			all = append(all, n)
 		}
 	}
 	rand.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	slices.SortStableFunc(all, func(a, b node) int { return cmp.Compare(a.rooms+a.seats, b.rooms+b.seats) })
 	return all
+}
+
+// expect counts a new room as full until the directory can show it, or a crowd
+// would have all its rooms put on the node that was the emptiest.
+func (s *Server) expect(room listing) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p, key := s.peers[room.NodeID], roomEntry+ledger.Slug(room.ID)
+	if p == nil {
+		return
+	}
+	p.placed[key] = room.Capacity
+	time.AfterFunc(directoryLag, func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(p.placed, key)
+	})
 }
 
 func (n *node) count(seats int) { n.rooms, n.seats = n.rooms+1, n.seats+seats }

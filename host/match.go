@@ -134,7 +134,7 @@ func (s *Server) matchmake(ctx context.Context, w wish) (listing, error) {
 	room, err := s.create(ctx, w)
 	if err == nil {
 		s.newest.Store(sort, &room)
-		time.AfterFunc(2*time.Second, func() { s.newest.CompareAndDelete(sort, &room) })
+		time.AfterFunc(directoryLag, func() { s.newest.CompareAndDelete(sort, &room) })
 	}
 	return room, err
 }
@@ -155,7 +155,10 @@ func (s *Server) place(ctx context.Context, nodes []node, r request) (listing, e
 	}
 	for _, n := range nodes {
 		var reply response
-		if reply, err = s.ask(ctx, n.ID, r); !errors.Is(err, errCrowded) && !errors.Is(err, errDraining) && !errors.Is(err, errUnsure) {
+		if reply, err = s.ask(ctx, n.ID, r); err == nil {
+			s.expect(reply.Room)
+		}
+		if !errors.Is(err, errCrowded) && !errors.Is(err, errDraining) && !errors.Is(err, errUnsure) {
 			return reply.Room, err
 		}
 	}

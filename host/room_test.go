@@ -98,27 +98,41 @@ func TestBadJoinsAreRefusedByName(t *testing.T) {
 
 func TestACrowdFillsRoomsExactly(t *testing.T) {
 	t.Parallel()
-	g, network := newRealm(tickwire.Config{}), meshtest.New()
-	nodes := []*node{g.join(t, network, creating(host.RoomOptions{Capacity: 5})), g.join(t, network, creating(host.RoomOptions{Capacity: 5}))}
-	// Until the first knows of the second, each makes rooms by itself.
-	nodes[1].open(host.RoomOptions{ID: "sign", Private: true})
-	eventually(t, "the nodes had met", func() bool { return nodes[0].lists("sign") })
-	var crowd sync.WaitGroup
-	for i := range 40 {
-		crowd.Go(func() {
-			if status, text := call(t, http.MethodPost, nodes[i%2].URL()+"join", "", ""); status != http.StatusOK {
-				t.Error(text)
+	for name, lagging := range map[string]bool{"with a prompt directory": false, "with a lagging one": true} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			g, network := newRealm(tickwire.Config{}), meshtest.New()
+			nodes := []*node{g.join(t, network, creating(host.RoomOptions{Capacity: 5})), g.join(t, network, creating(host.RoomOptions{Capacity: 5}))}
+			// Until they know of each other, each makes rooms by itself.
+			for i, n := range nodes {
+				sign := fmt.Sprint("sign", i)
+				n.open(host.RoomOptions{ID: sign, Private: true})
+				eventually(t, "the nodes had met", func() bool { return nodes[1-i].lists(sign) })
+				nodes[1-i].mesh.Lag(lagging)
+			}
+			var crowd sync.WaitGroup
+			for i := range 40 {
+				crowd.Go(func() {
+					if status, text := call(t, http.MethodPost, nodes[i%2].URL()+"join", "", ""); status != http.StatusOK {
+						t.Error(text)
+					}
+				})
+			}
+			crowd.Wait()
+			nodes[0].mesh.Lag(false)
+			on := map[string]int{}
+			eventually(t, "all had a seat", func() bool {
+				clear(on)
+				for _, room := range nodes[0].listed() {
+					on[room.Node] += room.Players
+				}
+				return on[nodes[0].Addr()]+on[nodes[1].Addr()] == 40
+			})
+			if rooms := nodes[0].listed(); len(rooms) != 8 || len(on) != 2 || lagging && on[nodes[0].Addr()] != 20 {
+				t.Errorf("want eight full rooms, on both nodes, and got %+v", rooms)
 			}
 		})
 	}
-	crowd.Wait()
-	eventually(t, "eight rooms were full, on both nodes", func() bool {
-		on := map[string]int{}
-		for _, room := range nodes[0].listed() {
-			on[room.Node] += room.Players
-		}
-		return len(nodes[0].listed()) == 8 && len(on) == 2 && on[nodes[0].Addr()]+on[nodes[1].Addr()] == 40
-	})
 }
 
 func TestSpectatorsWatchAndTakeNoSeat(t *testing.T) {

@@ -71,6 +71,7 @@ type Node struct {
 
 	member    mesh.Member
 	cut       bool
+	lagging   bool
 	entries   map[entry][]byte
 	inbox     [][]byte
 	intercept func(op, key string, done bool) error
@@ -86,6 +87,9 @@ func (n *Node) Cut() { n.net.change(func() { n.cut = true }) }
 
 // Mend undoes Cut.
 func (n *Node) Mend() { n.net.change(func() { n.cut = false }) }
+
+// Lag keeps new entries and messages from the node, or lets them through again. Calls still work.
+func (n *Node) Lag(on bool) { n.net.change(func() { n.lagging = on }) }
 
 // Intercept sets what is called before (done is false) and after each of the node's store
 // operations: "get", "put", "delete" or "list". It may wait. Its error is returned instead.
@@ -130,7 +134,7 @@ func (n *Node) Join(_ context.Context, member mesh.Member) (err error) {
 
 func (n *Node) deliver() {
 	n.net.mu.Lock()
-	if !n.connected() {
+	if !n.connected() || n.lagging {
 		n.net.mu.Unlock()
 		return
 	}
