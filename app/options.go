@@ -18,6 +18,7 @@ func (n *node) applyFlags() {
 		"origin":      func() { o.Origins = f.Origins },
 		"node":        func() { o.Node = f.Node },
 		"max-rooms":   func() { o.MaxRooms = f.MaxRooms },
+		"join-rate":   func() { o.JoinRate = cmp.Or(f.JoinRate, -1) },
 		"capacity":    n.applyCapacity,
 		"fill":        func() { o.Hosting.Fill = f.Fill },
 		"save-every":  func() { o.SaveEvery = f.SaveEvery },

@@ -62,6 +62,7 @@ type Server struct {
 	stallLimit, saveEvery time.Duration
 	log                   *quiet.Log
 	counts                counts
+	joins                 throttle
 
 	// mesh is nil without a cluster.
 	mesh                mesh.Mesh
@@ -185,6 +186,7 @@ func (s *Server) configure(options Options) (err error) {
 		}
 	}
 	s.adminToken, s.maxRooms = cmp.Or(options.AdminToken, cryptorand.Text()), cmp.Or(options.MaxRooms, 1000)
+	s.joins.perMinute = cmp.Or(options.JoinRate, defaultJoinRate)
 	s.stallLimit, s.saveEvery = cmp.Or(options.StallLimit, 5*time.Second), cmp.Or(options.SaveEvery, 30*time.Second)
 	switch {
 	case options.Cluster != nil && options.Store != nil:

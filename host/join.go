@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/tickwire/tickwire"
@@ -33,6 +34,11 @@ type wish struct {
 func (s *Server) serveJoin(w http.ResponseWriter, r *http.Request) {
 	if s.authenticate == nil {
 		refuse(w, http.StatusForbidden, tickwire.Refused, "this server takes only tickets from the game's backend")
+		return
+	}
+	if !s.joins.allow(time.Now(), r) {
+		s.log.Warn("an address asks for tickets faster than JoinRate allows", "peer", r.RemoteAddr)
+		refuse(w, http.StatusTooManyRequests, tickwire.Refused, "too many have joined from this address; try again in a minute")
 		return
 	}
 	player, err := s.authenticate(r)

@@ -40,6 +40,9 @@ type Options struct {
 	// anyone joins as a guest, unless Key is set: then only tickets minted with the key
 	// are admitted. A guest who brings the same bearer token again is the same player.
 	Authenticate func(r *http.Request) (player string, err error)
+	// JoinRate is how many times in a minute one public address may ask for a ticket. The default
+	// is 60, and a negative one is no limit. A proxy on a private address names the player in X-Forwarded-For.
+	JoinRate int
 	// Handler serves the routes that the server does not, such as a page from package web.
 	Handler http.Handler
 	// Origins are the sites whose pages may connect, besides the server's own:

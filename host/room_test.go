@@ -96,6 +96,25 @@ func TestBadJoinsAreRefusedByName(t *testing.T) {
 	}
 }
 
+func TestOneAddressCannotTakeEverySeat(t *testing.T) {
+	t.Parallel()
+	n := newRealm(tickwire.Config{}).serve(t, host.Options{JoinRate: 1})
+	for i, want := range []int{http.StatusOK, http.StatusTooManyRequests, http.StatusOK} {
+		r, err := http.NewRequestWithContext(t.Context(), http.MethodPost, n.URL()+"join", nil)
+		check(t, err)
+		r.Header.Set("X-Forwarded-For", fmt.Sprint("192.0.2.", i/2))
+		r.Close = true
+		response, err := http.DefaultClient.Do(r)
+		check(t, err)
+		if check(t, response.Body.Close()); response.StatusCode != want {
+			t.Errorf("request %d gave %d, want %d", i, response.StatusCode, want)
+		}
+	}
+	if seats := n.Room("realm").Info().Players; seats != 2 {
+		t.Errorf("%d seats are reserved", seats)
+	}
+}
+
 func TestACrowdFillsRoomsExactly(t *testing.T) {
 	t.Parallel()
 	for name, lagging := range map[string]bool{"with a prompt directory": false, "with a lagging one": true} {

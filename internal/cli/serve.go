@@ -25,7 +25,7 @@ type ServeFlags struct {
 	Addr, PublicAddr, PublicURL, CertFile, KeyFile string
 	Origins                                        []string
 	Data, Scene, Node, LogLevel                    string
-	MaxRooms, Capacity, Fill                       int
+	MaxRooms, Capacity, Fill, JoinRate             int
 	SaveEvery, Drain                               time.Duration
 	Agones, LogJSON, Overlay                       bool
 	Conditions                                     tickwire.Conditions
@@ -45,6 +45,7 @@ func (f *ServeFlags) AddTo(flags *pflag.FlagSet) {
 	flags.Var(path(&f.CertFile, "file"), "cert", "a certificate's PEM file, for HTTPS and WebTransport")
 	flags.Var(path(&f.KeyFile, "file"), "key", "the PEM file of that certificate's key")
 	flags.Var(listValue{&f.Origins, "url", origin}, "origin", "another site whose pages may connect, like https://example.com; may be repeated")
+	flags.Var(Count(&f.JoinRate, 0), "join-rate", "how many times a minute one public address may join; 0 is no limit")
 
 	flags.Var(Count(&f.MaxRooms, 1), "max-rooms", "the most rooms on this node")
 	flags.Var(Count(&f.Capacity, 1), "capacity", "the most players in a room")
